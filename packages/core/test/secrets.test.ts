@@ -79,6 +79,7 @@ describe("redaction", () => {
 
   test("can keep the line numbers", async () => {
     expect(await redact(`<private>a\nb</private>\n${pem("")}\nc`, { keepLines: true })).toBe("\n\n[REDACTED]\n\n\nc");
+    expect(await redact("a <pri<private>b</private>vate> c\nd\ne", { keepLines: true })).toBe("a \n\n");
   });
 
   test("names the line and the kind, never the secret", async () => {

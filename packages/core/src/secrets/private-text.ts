@@ -21,5 +21,6 @@ export function withoutPrivateText(text: string, keepLines = false): string {
   if (findings.length === 0) return text;
   const rest = replaceFindings(text, findings, "", keepLines);
   // What is left on either side of a gap can join into a new tag.
-  return rest.slice(0, findPrivateText(rest)[0]?.start);
+  const [joined] = findPrivateText(rest);
+  return joined ? replaceFindings(rest, [{ ...joined, end: rest.length }], "", keepLines) : rest;
 }
