@@ -1,6 +1,7 @@
 import { approvalOf } from "@cpr-memory/core/config/approval";
 import { type Environment, findHome } from "@cpr-memory/core/config/home";
 import { loadConfiguration } from "@cpr-memory/core/config/load";
+import { guardHome, guardProject } from "@cpr-memory/core/config/private-places";
 import { findProject } from "@cpr-memory/core/config/project";
 import { Container } from "@cpr-memory/core/plugins/container";
 import { PluginHost } from "@cpr-memory/core/plugins/host";
@@ -23,8 +24,10 @@ async function loadPlugins(specifiers: string[], root: string, approved: boolean
 export async function openWorkspace(cwd: string, env: Environment): Promise<Workspace> {
   const project = findProject(cwd);
   const home = findHome(env);
+  guardHome(home);
   const configuration = await loadConfiguration(project, home, env);
   const approval = approvalOf(project, configuration.settings, home, env);
+  guardProject(project, approval.approved || approval.changed.length > 0);
   return new Container()
     .provide(base.environment, env)
     .provide(base.home, home)

@@ -46,10 +46,10 @@ export async function readWhole(path: string, checkSize: (bytes: number) => void
 }
 
 /** Whole or not at all. A symbolic link at `path` is replaced, not followed. */
-export async function writeWhole(path: string, bytes: Uint8Array, transfer: Transfer): Promise<void> {
+export async function writeWhole(path: string, bytes: Uint8Array, mode: number, transfer: Transfer): Promise<void> {
   const temporary = join(dirname(path), temporaryName(basename(path)));
   try {
-    const file = await open(temporary, "wx");
+    const file = await open(temporary, "wx", mode);
     try {
       for (const piece of piecesOf(bytes, PIECE_BYTES)) {
         await writeFile(file, piece, { signal: transfer.signal });

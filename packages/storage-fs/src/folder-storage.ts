@@ -1,4 +1,4 @@
-import { lstat, mkdir, readdir, realpath, stat, unlink } from "node:fs/promises";
+import { chmod, lstat, mkdir, readdir, realpath, stat, unlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CprError, codeOf, messageOf } from "@cpr-memory/core/errors";
@@ -17,7 +17,7 @@ import { type Copy, copiesAmong, isStored } from "./leftovers.ts";
 const ABANDONED_MS = 60_000;
 
 export async function openFolder(url: URL, options: StorageOptions): Promise<StorageAdapter> {
-  const storage = new FolderStorage(rootOf(url));
+  const storage = new FolderStorage(rootOf(url), options.private ? 0o700 : 0o777);
   if (options.create) await storage.createRoot();
   return storage;
 }
@@ -35,7 +35,11 @@ class FolderStorage implements StorageAdapter {
   private readonly calls: StorageCalls;
   private readonly copies = new Map<string, Promise<Copy[]>>();
 
-  constructor(private readonly root: string) {
+  constructor(
+    private readonly root: string,
+    /** The most that a new file or folder may allow. */
+    private readonly mode: number,
+  ) {
     this.calls = new StorageCalls({
       name: root,
       explain: (error) => `${messageOf(error)}.`,
@@ -44,7 +48,7 @@ class FolderStorage implements StorageAdapter {
   }
 
   async createRoot(): Promise<void> {
-    await this.calls.run(() => mkdir(this.root, { recursive: true }));
+    await this.calls.run(() => mkdir(this.root, { recursive: true, mode: this.mode }));
   }
 
   get(key: string): Promise<Uint8Array | undefined> {
@@ -68,11 +72,11 @@ class FolderStorage implements StorageAdapter {
       for (let depth = 1; depth <= folders.length; depth++) {
         const path = join(this.root, ...folders.slice(0, depth));
         if (await this.isThere(path, "folder")) continue;
-        await mkdir(path).catch((error) => {
+        await mkdir(path, this.mode).catch((error) => {
           if (codeOf(error) !== "EEXIST") throw error;
         });
       }
-      await writeWhole(join(this.root, key), bytes, this.transfer(signal));
+      await writeWhole(join(this.root, key), bytes, this.mode & 0o666, this.transfer(signal));
     });
   }
 
@@ -81,6 +85,7 @@ class FolderStorage implements StorageAdapter {
       checkPrefix(prefix);
       const folder = prefix.slice(0, prefix.lastIndexOf("/") + 1);
       const keys: string[] = [];
+      await this.closeToOthers(folder);
       if (await this.find(folder.split("/").slice(0, -1), "folder")) await this.walk(folder, prefix, keys, signal);
       // Last, so that a drive that went away during the walk does not give a short listing.
       await this.checkRoot();
@@ -145,6 +150,15 @@ class FolderStorage implements StorageAdapter {
     if (kind === "file" ? stats.isFile() : stats.isDirectory()) return true;
     const problem = stats.isSymbolicLink() ? "is a symbolic link, which cpr does not follow" : `is not a ${kind}`;
     throw this.calls.failure(`${path} ${problem}. Move it out of the remote.`);
+  }
+
+  /** The root may hold other things, so it is the store's own top folder that keeps other users out. */
+  private async closeToOthers(folder: string): Promise<void> {
+    if (!folder || this.mode & 0o077) return;
+    const path = join(this.root, folder.slice(0, folder.indexOf("/")));
+    const stats = await lstat(path).catch(() => undefined);
+    // Some drives have no modes.
+    if (stats?.isDirectory() && stats.mode & 0o077) await chmod(path, stats.mode & 0o700).catch(() => {});
   }
 
   private async checkRoot(): Promise<void> {

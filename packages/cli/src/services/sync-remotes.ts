@@ -6,7 +6,7 @@ import { parseKey } from "@cpr-memory/core/sync/format/key";
 import { checkKey } from "@cpr-memory/core/sync/remote/check-key";
 import { prefixOf } from "@cpr-memory/core/sync/remote/prefix";
 import { Remote } from "@cpr-memory/core/sync/remote/remote";
-import { type Address, type Route, routesOf } from "@cpr-memory/core/sync/routes";
+import { type Route, routesOf } from "@cpr-memory/core/sync/routes";
 import type { StorageAdapter } from "@cpr-memory/core/sync/storage";
 import type { Workspace } from "../workspace.ts";
 import { environment, plugins, settings } from "./base.ts";
@@ -38,12 +38,14 @@ export function failedStorage(error: unknown): StorageAdapter {
 /** Opens a store for the length of `work`. One that cannot be opened fails at its first use. */
 export async function withStorage<T>(
   { use }: Workspace,
-  { url, source }: Pick<Address, "url" | "source">,
+  { url, source, team }: Pick<Route, "url" | "source" | "team">,
   work: (storage: StorageAdapter) => Promise<T>,
   create: boolean = source === "default",
 ): Promise<T> {
+  // An address with no source is only being tried out.
+  const options = { env: use(environment), create, private: source !== "" && team === undefined };
   const open = async (): Promise<StorageAdapter> =>
-    (await use(plugins).get("storage", url.protocol.slice(0, -1)))(url, { env: use(environment), create });
+    (await use(plugins).get("storage", url.protocol.slice(0, -1)))(url, options);
   const storage = await open().catch(failedStorage);
   try {
     return await work(storage);

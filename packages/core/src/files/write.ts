@@ -1,19 +1,30 @@
 import {
   accessSync,
+  chmodSync,
+  chownSync,
   constants,
-  mkdirSync,
+  lstatSync,
   readdirSync,
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { makeFolder, modeAt } from "./privacy.ts";
 import { ifPresent } from "./read.ts";
 
+/** A temporary file that has not changed for this long was left by a killed writer. */
+const ABANDONED_MS = 60_000;
+const TEMPORARY = /^\.(.+)\.[a-z\d]+\.tmp$/;
+
+/** When each folder was last looked through, since many files are written to one. */
+const swept = new Map<string, number>();
+
 export interface WriteOptions {
-  /** For a new file. An existing one keeps its mode. */
+  /** The most that the file may allow. Within that, an existing one keeps its mode. */
   mode?: number;
   /** False skips waiting for the disk, for state that can be rebuilt. */
   flush?: boolean;
@@ -31,16 +42,45 @@ export function writeAtomic(path: string, data: string | Uint8Array, options: Wr
     writeFileSync(path, data);
     return;
   }
-  const temporary = join(dirname(target), `.${basename(target)}.${Math.random().toString(36).slice(2)}.tmp`);
+  const temporary = join(dirname(target), `.${basename(target)}.${Math.random().toString(36).slice(2)}.cpr.tmp`);
+  const mode = (modeAt(path, existing?.mode) ?? 0o666) & (options.mode ?? 0o7777);
   try {
     // A rename would replace a read-only file without complaint.
     if (existing) accessSync(target, constants.W_OK);
-    else mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(temporary, data, { flag: "wx", mode: existing?.mode ?? options.mode, flush: options.flush ?? true });
+    else makeFolder(dirname(target));
+    removeAbandoned(target);
+    writeFileSync(temporary, data, { flag: "wx", mode, flush: options.flush ?? true });
+    if (existing) takeAfter(temporary, existing, mode);
     renameSync(temporary, target);
   } catch (error) {
     if (statSync(temporary, { throwIfNoEntry: false })) rmSync(temporary);
     throw Object.assign(error as Error, { path });
+  }
+}
+
+/** The umask narrows the mode of a new file, and its writer owns it. A replacement is to differ in neither. */
+export function takeAfter(replacement: string, original: Stats, mode: number): void {
+  try {
+    chmodSync(replacement, mode);
+    chownSync(replacement, process.getuid?.() === 0 ? original.uid : -1, original.gid);
+  } catch {
+    // Some drives have no modes, and only a member may give a file to a group.
+  }
+}
+
+/** Deletes what killed writes left beside `target`. The folder may be anyone's, so the name must show that it is cpr's. */
+function removeAbandoned(target: string): void {
+  const [folder, now] = [dirname(target), Date.now()];
+  if (now - (swept.get(folder) ?? 0) < ABANDONED_MS) return;
+  swept.set(folder, now);
+  try {
+    for (const name of readdirSync(folder)) {
+      const original = TEMPORARY.exec(name)?.[1];
+      const isOurs = original && (name.endsWith(".cpr.tmp") || original === basename(target));
+      if (isOurs && now - lstatSync(join(folder, name)).mtimeMs > ABANDONED_MS) rmSync(join(folder, name));
+    }
+  } catch {
+    // Another process was quicker, or the folder cannot be listed. The write does not depend on it.
   }
 }
 
@@ -49,7 +89,7 @@ export function removeLeftovers(folder: string): void {
   for (const item of ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
     const path = join(folder, item.name);
     if (item.isDirectory() && !item.name.startsWith(".")) removeLeftovers(path);
-    else if (/^\..+\.[a-z\d]+\.tmp$/.test(item.name)) rmSync(path, { force: true });
+    else if (item.isFile() && TEMPORARY.test(item.name)) rmSync(path, { force: true });
   }
 }
 

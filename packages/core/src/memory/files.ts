@@ -4,8 +4,9 @@ import type { Home } from "../config/home.ts";
 import type { Project } from "../config/project.ts";
 import { checkLimits } from "../documents/limits.ts";
 import { CprError } from "../errors.ts";
+import { makeFolder } from "../files/privacy.ts";
 import { ifPresent, readText } from "../files/read.ts";
-import { writeAtomic } from "../files/write.ts";
+import { removeLeftovers, writeAtomic } from "../files/write.ts";
 import { belongsTo, type FileRef, type Space } from "./spaces.ts";
 import { noteCreated } from "./sync-location.ts";
 
@@ -86,17 +87,19 @@ export class MemoryFiles {
     this.changes++;
   }
 
-  /** Creates `.cpr/` with the ignore file that keeps all of it out of git. */
+  /** Creates `.cpr/` with the ignore file that keeps all of it out of git, and `.state/`. */
   create(): void {
     const ignore = join(this.project.memoryDir, ".gitignore");
     if (!existsSync(ignore)) writeAtomic(ignore, "*\n");
+    if (!existsSync(this.project.stateDir)) makeFolder(this.project.stateDir);
   }
 
   /** Keeps other cpr processes from writing to the space. The shared and private spaces have one lock. It may nest. */
   async locked<T>(space: Space, work: () => T | Promise<T>, waitMs?: number): Promise<T> {
     const { withLock } = await import("../files/lock.ts");
     if (space !== "user") this.create();
-    return withLock(join(this.stateDir(space), "write.lock"), work, waitMs);
+    const tidy = (): void => removeLeftovers(this.folder(space === "user" ? "user" : "shared"));
+    return withLock(join(this.stateDir(space), "write.lock"), work, waitMs, tidy);
   }
 
   /** Reads, changes and writes a file under the lock. Returning the same text, or undefined, writes nothing. */

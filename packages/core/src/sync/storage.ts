@@ -24,6 +24,8 @@ export interface StorageOptions {
   env: Environment;
   /** True only for `cpr remote set` and the default store: a missing root may be created. */
   create?: boolean;
+  /** True for the user's own remote, which other users of the machine are not to read. */
+  private?: boolean;
 }
 
 /** Opens the store at `url`. A plain path arrives as a `file:` URL. */

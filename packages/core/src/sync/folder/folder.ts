@@ -12,7 +12,9 @@ import {
 import { writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { isExpected, messageOf } from "../../errors.ts";
+import { makeFolder, modeAt } from "../../files/privacy.ts";
 import { ifPresent } from "../../files/read.ts";
+import { takeAfter } from "../../files/write.ts";
 import type { MemoryFiles } from "../../memory/files.ts";
 import { isDerived, type Space } from "../../memory/spaces.ts";
 import { createdList, syncDir } from "../../memory/sync-location.ts";
@@ -109,8 +111,11 @@ export class SyncFolder {
     // Waiting for the disk is most of a first pull, and it can flush many files at once.
     await inParallel(updates.entries(), async ([index, { path, text, expected }]) => {
       if (text === undefined) return;
-      const mode = expected && ifPresent(() => lstatSync(this.files.absolute({ space: this.space, path })).mode);
-      await writeFile(this.staged(index), text, { flush: true, mode: mode || undefined });
+      const target = this.files.absolute({ space: this.space, path });
+      const existing = expected ? ifPresent(() => lstatSync(target)) : undefined;
+      const mode = modeAt(target, existing?.mode);
+      await writeFile(this.staged(index), text, { flush: true, mode });
+      if (existing && mode) takeAfter(this.staged(index), existing, mode);
     });
     state.journal = updates.map(({ path, base, text }) => [path, base ?? null, text === undefined]);
     const { current } = state;
@@ -163,7 +168,7 @@ export class SyncFolder {
         renameSync(target, staged);
         this.removeEmptyFolders(path);
       } else {
-        mkdirSync(dirname(target), { recursive: true });
+        makeFolder(dirname(target));
         renameSync(staged, target);
       }
       return undefined;
