@@ -2,7 +2,7 @@ import { counted } from "@cpr-memory/core/documents/wording";
 import { UsageError } from "@cpr-memory/core/errors";
 import type { Occasion } from "@cpr-memory/core/knowledge/keeper";
 import { type Filed, matching, readLibrary } from "@cpr-memory/core/knowledge/library";
-import { type Space, slugOf } from "@cpr-memory/core/memory/spaces";
+import { type Space, slugOf, subjectSlug } from "@cpr-memory/core/memory/spaces";
 import { type Command, Option } from "commander";
 import { anyWorkspace, memoryWorkspace, withExamples } from "../command.ts";
 import { environment, files } from "../services/base.ts";
@@ -77,13 +77,22 @@ async function failure(call: Call): Promise<void> {
   await recorded(call, await keeper.addFailure(tried, { ...occasionOf(call), note: told }));
 }
 
+/** A domain with no file of its own may be in one that is named without its signs, such as `c.md` for C++. */
+function inDomain<Item extends { domain: string }>(items: Item[], typed: string | undefined): Item[] {
+  if (typed === undefined) return items;
+  const named = (slug: string): Item[] => items.filter(({ domain }) => subjectSlug(domain) === slug);
+  const own = named(subjectSlug(typed));
+  return own.length > 0 ? own : named(slugOf(typed));
+}
+
 async function list({ workspace, words, options, space }: Call): Promise<void> {
   const query = [options.search ?? [], words].flat().join(" ");
   const memory = workspace.use(files);
   const [patterns = [], failures = []] = (["pattern", "failure"] as const).map((kind) =>
-    matching(readLibrary(memory, kind, { spaces: space && [space], onProblem: warn }), query)
-      .filter(({ domain }) => options.domain === undefined || slugOf(domain) === slugOf(options.domain))
-      .map((item) => viewOf(item, memory)),
+    matching(
+      inDomain(readLibrary(memory, kind, { spaces: space && [space], onProblem: warn }), options.domain),
+      query,
+    ).map((item) => viewOf(item, memory)),
   );
   const proposals = query ? [] : await failureProposals(workspace);
   const total = `${counted(patterns.length, "pattern")} and ${counted(failures.length, "failure")}.`;

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { ifPresent } from "../files/read.ts";
+import { git } from "./git.ts";
 
 /** A git working tree, read from its files: starting git would double a hook's time. */
 export interface Checkout {
@@ -39,5 +40,8 @@ export function checkoutAt(root: string): Checkout | undefined {
 
 export function currentBranch(checkout: Checkout | undefined): string | undefined {
   if (!checkout || !existsSync(join(checkout.gitDir, "HEAD"))) return undefined;
-  return firstLine(join(checkout.gitDir, "HEAD"))?.match(/^ref: refs\/heads\/(.+)/)?.[1];
+  const written = firstLine(join(checkout.gitDir, "HEAD"))?.match(/^ref: (.+)/)?.[1];
+  // A reftable repository keeps HEAD in a binary table, and this name in the file.
+  const ref = written === "refs/heads/.invalid" ? git(checkout.root, ["symbolic-ref", "--quiet", "HEAD"]) : written;
+  return ref?.match(/^refs\/heads\/([^.].*)/)?.[1];
 }

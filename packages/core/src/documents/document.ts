@@ -14,7 +14,7 @@ export interface Entry extends Span {
   key: string;
   /** The first line without its bullet, checkbox, heading mark or stamp. */
   title: string;
-  /** All its lines, joined by `\n`, without stamps. */
+  /** All its lines, joined by `\n`, without stamps or colour codes. */
   text: string;
   /** The headings above it, outermost first. */
   section: string[];
@@ -54,12 +54,12 @@ function toEntry(outline: Outline, span: Span, nested: Span[], section: string[]
   }
   const written = own
     .filter((index) => index === span.from || !outline.literal.has(index))
-    .map((index) => outline.lines[index]?.text ?? "");
+    .map((index) => outline.lines[index]?.visible ?? "");
   const stamp = written.map(findStamp).find(Boolean);
   const text = withoutMarks(
     outline.lines
       .slice(span.from, span.to)
-      .map((each) => each.text)
+      .map((each) => each.visible)
       .join("\n"),
   );
   const first = text.split("\n", 1)[0] ?? "";

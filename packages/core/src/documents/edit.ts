@@ -37,15 +37,15 @@ export function insertBlock(document: Document, at: number, text: string): Docum
   const above = blocks.findLast(({ from }) => from < at);
   // Text after a fence that was never closed would be code.
   const fence = above?.type === "code" ? unclosedFence(document, above) : "";
-  const joinsList = isItem(text) && (above?.type === "item" || /(?::|:\*\*)$/.test(lines[at - 1]?.text ?? ""));
+  const joinsList = isItem(text) && (above?.type === "item" || /(?::|:\*\*)$/.test(lines[at - 1]?.visible ?? ""));
   const before = at === 0 || isBlank(lines[at - 1]) || joinsList ? "" : "\n";
-  const after = isBlank(lines[at]) || (isItem(text) && isItem(lines[at]?.text ?? "")) ? "" : "\n";
+  const after = isBlank(lines[at]) || (isItem(text) && isItem(lines[at]?.visible ?? "")) ? "" : "\n";
   return replaceLines(document, at, at, `${fence}${before}${text}${after}`);
 }
 
 function unclosedFence({ lines }: Document, { from, to }: Block): string {
-  const fence = lines[from]?.text.match(/^ {0,3}(`{3,}|~{3,})/)?.[1];
-  return fence && (to === from + 1 || !lines[to - 1]?.text.trim().startsWith(fence)) ? `${fence}\n` : "";
+  const fence = lines[from]?.visible.match(/^ {0,3}(`{3,}|~{3,})/)?.[1];
+  return fence && (to === from + 1 || !lines[to - 1]?.visible.trim().startsWith(fence)) ? `${fence}\n` : "";
 }
 
 export function appendBlock(document: Document, text: string): Document {
@@ -97,7 +97,7 @@ export function formatItem(text: string, fields: Record<string, string | undefin
 function fieldPrefix(document: Document, entry: Entry, name: string): string {
   const like = entry.fields.at(-1)?.prefix;
   if (like) return `${like.trimEnd().replace(/\p{L}[^*:]*?(?=\*\*|__| ?:)/u, () => name)} `;
-  const first = document.lines[entry.from]?.text ?? "";
+  const first = document.lines[entry.from]?.visible ?? "";
   const bullet = first.match(/^[\s>]*(?:[-*+]|\d+[.)])\s+/)?.[0];
   if (bullet) return `${bullet.replace(/[^\s>]/g, " ")}- **${name}**: `;
   return first.startsWith("#") ? `**${name}**: ` : `${name}: `;
@@ -115,7 +115,8 @@ function placeOfNewField({ lines, literal }: Document, entry: Entry): number {
   const last = entry.fields.at(-1);
   if (last) return literal.has(last.to - 1) ? last.from : last.to;
   let at = entry.from + 1;
-  while (at < entry.to && !literal.has(at) && !isBlank(lines[at]) && !isItem(lines[at]?.text.trimStart() ?? "")) at++;
+  while (at < entry.to && !literal.has(at) && !isBlank(lines[at]) && !isItem(lines[at]?.visible.trimStart() ?? ""))
+    at++;
   return at;
 }
 

@@ -42,7 +42,7 @@ export function findFields({ lines, literal }: Outline, own: number[], known: Re
   let depth = Number.POSITIVE_INFINITY;
   let current: Field | undefined;
   for (const index of own) {
-    const text = lines[index]?.text ?? "";
+    const text = lines[index]?.visible ?? "";
     const start = literal.has(index) ? undefined : parseField(text, known);
     if (start && start.indent <= depth) {
       depth = start.indent;
@@ -54,7 +54,7 @@ export function findFields({ lines, literal }: Outline, own: number[], known: Re
   }
   for (const field of fields) {
     field.to = trimmedEnd(lines, field.from, field.to);
-    const [first = "", ...rest] = lines.slice(field.from, field.to).map((line) => line.text);
+    const [first = "", ...rest] = lines.slice(field.from, field.to).map((line) => line.visible);
     field.value = withoutMarks(
       [first.slice(field.prefix.length), ...rest.map((line) => line.trim())].join("\n"),
     ).trim();

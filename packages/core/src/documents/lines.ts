@@ -1,9 +1,18 @@
+import { stripVTControlCharacters } from "node:util";
+
 export interface Line {
   /** Without its line ending, and without the file's byte order mark. */
   text: string;
+  /** `text` as a person sees it. Whatever recognises a line reads this, and whatever copies one takes `text`. */
+  visible: string;
   start: number;
   /** Where the next line starts. */
   end: number;
+}
+
+/** Pasting brings a terminal's colour codes or a page's zero-width spaces, and joining files a byte order mark. */
+function visibleIn(text: string): string {
+  return /[^\t -~]/.test(text) ? stripVTControlCharacters(text).replace(/^[\uFEFF\u200b]+/, "") : text;
 }
 
 export function splitLines(source: string): Line[] {
@@ -13,7 +22,8 @@ export function splitLines(source: string): Line[] {
   while (start < source.length) {
     const match = ending.exec(source);
     const end = match ? ending.lastIndex : source.length;
-    lines.push({ text: source.slice(start, match?.index), start, end });
+    const text = source.slice(start, match?.index);
+    lines.push({ text, visible: visibleIn(text), start, end });
     start = end;
   }
   return lines;
@@ -25,12 +35,12 @@ export function lineEnding(source: string): string {
 }
 
 export function isBlank(line: Line | undefined): boolean {
-  return !line || /^[ \t]*$/.test(line.text);
+  return !line || /^[ \t]*$/.test(line.visible);
 }
 
 /** `to`, moved up past blank lines and horizontal rules, but never to the first line or above it. */
 export function trimmedEnd(lines: Line[], from: number, to: number): number {
   let end = Math.min(to, lines.length);
-  while (end > from + 1 && /^(?:\s*|[-*_]{3,}\s*)$/.test(lines[end - 1]?.text ?? "")) end--;
+  while (end > from + 1 && /^(?:\s*|[-*_]{3,}\s*)$/.test(lines[end - 1]?.visible ?? "")) end--;
   return end;
 }

@@ -54,8 +54,8 @@ markdown.block.ruler.before(
 );
 
 function frontMatterLength(lines: Line[]): number {
-  if (lines[0]?.text.trimEnd() !== "---" || !/^[\w-]+:/.test(lines[1]?.text ?? "")) return 0;
-  return lines.findIndex((line, index) => index > 0 && line.text.trimEnd() === "---") + 1;
+  if (lines[0]?.visible.trimEnd() !== "---" || !/^[\w-]+:/.test(lines[1]?.visible ?? "")) return 0;
+  return lines.findIndex((line, index) => index > 0 && line.visible.trimEnd() === "---") + 1;
 }
 
 function block(type: BlockType, from: number, to: number, section: string[]): Block {
@@ -82,7 +82,7 @@ export function outlineOf(source: string, opener?: RegExp): Outline {
   let section: string[] = [];
 
   const tokens = markdown.parse(
-    lines.map((line, index) => (index < skipped ? "" : withPlainSpaces(line.text))).join("\n"),
+    lines.map((line, index) => (index < skipped ? "" : withPlainSpaces(line.visible))).join("\n"),
     { opener },
   );
   for (const [index, token] of tokens.entries()) {

@@ -1,18 +1,22 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { CprError, codeOf } from "../errors.ts";
 
 export const MAX_FILE_BYTES: number = 32 * 1024 * 1024;
 
 // A byte order mark stays in the text, so that writing it back gives the same bytes.
-const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
+const isText = (bytes: Uint8Array): boolean => !bytes.includes(0) && isUtf8(bytes);
 
 export function decodeText(bytes: Uint8Array, name: string): string {
-  try {
-    if (!bytes.includes(0)) return utf8.decode(bytes);
-  } catch {
-    // Reported below, with the file's name.
-  }
-  throw new CprError(`${name} is not UTF-8 text: it is binary or in another encoding. Save it as UTF-8.`);
+  if (isText(bytes)) return utf8.decode(bytes);
+  // Latin-1 has one character for each byte.
+  const lines = Buffer.from(bytes)
+    .toString("latin1")
+    .split(/\r\n|\n|\r/);
+  const line = lines.findIndex((each) => /[^ -~]/.test(each) && !isText(Buffer.from(each, "latin1"))) + 1;
+  throw new CprError(`${name} is not UTF-8 text: line ${line} is binary or in another encoding. Save it as UTF-8.`);
 }
 
 /** The result of a file operation, or undefined when the file or folder is absent. Any other failure throws. */

@@ -9,7 +9,7 @@ import { UsageError } from "../errors.ts";
 import { cleanFields, cleanText } from "../memory/entry-text.ts";
 import type { EventLog } from "../memory/event-log.ts";
 import type { MemoryFiles } from "../memory/files.ts";
-import { type FileRef, type Space, slugOf } from "../memory/spaces.ts";
+import { type FileRef, type Space, slugOf, subjectSlug } from "../memory/spaces.ts";
 import { type Clock, dayOf, timestamp } from "../memory/time.ts";
 import { redact } from "../secrets/redact.ts";
 import { recordUse } from "./edit.ts";
@@ -91,9 +91,12 @@ export class KnowledgeKeeper {
   ): Promise<Filed> {
     const { kind } = described;
     const wanted = oneLine(await cleanText(described.name));
-    const domain = typed.domain === undefined ? undefined : slugOf(await storable(typed.domain));
+    const domain = typed.domain === undefined ? undefined : subjectSlug(await storable(typed.domain));
     if (domain === "") throw new UsageError("A domain's name needs a letter or a digit.");
-    const known = this.find(kind, wanted, domain, space);
+    // Format 1 has files that are named without the signs, such as `c.md` for C++. Only a use of an entry goes there.
+    const signless = missing && typed.domain ? slugOf(typed.domain) : undefined;
+    const known =
+      this.find(kind, wanted, domain, space) ?? (signless ? this.find(kind, wanted, signless, space) : undefined);
     if (!known && missing) {
       throw new UsageError(`There is no ${kind} "${wanted}" yet. ${missing}, or see \`cpr knowledge list\`.`);
     }
@@ -111,7 +114,7 @@ export class KnowledgeKeeper {
       this.files.write(file, recordUse(before, item, use, () => ({ id: randomId(), author })).source);
       const action = `knowledge.${use.success ? "success" : "failure"}`;
       await this.events.add(file.space, { action, text: await redact(`${domainOf(file)}: ${item.name}`) });
-      const recorded = this.find(kind, item.name, slugOf(domainOf(file)), file.space);
+      const recorded = this.find(kind, item.name, subjectSlug(domainOf(file)), file.space);
       if (!recorded) throw new Error(`The ${kind} that was written to ${file.path} cannot be read back`);
       return recorded;
     });
@@ -119,7 +122,8 @@ export class KnowledgeKeeper {
 
   private find(kind: Kind, name: string, domain: string | undefined, space: Space | undefined): Filed | undefined {
     const all = readLibrary(this.files, kind, { spaces: space && [space] }).filter(
-      (item) => (item.id === name || gistOf(item.name) === gistOf(name)) && (!domain || slugOf(item.domain) === domain),
+      (item) =>
+        (item.id === name || gistOf(item.name) === gistOf(name)) && (!domain || subjectSlug(item.domain) === domain),
     );
     const nearest = all.filter(({ file }) => file.space === all[0]?.file.space);
     if (nearest.length > 1) {
@@ -134,7 +138,7 @@ export class KnowledgeKeeper {
     const { folder } = KINDS[kind];
     const named = this.files
       .list(space, folder)
-      .find((file) => file.path.endsWith(".md") && slugOf(domainOf(file)) === domain);
+      .find((file) => file.path.endsWith(".md") && subjectSlug(domainOf(file)) === domain);
     return named ?? { space, path: `${folder}/${domain}.md` };
   }
 }

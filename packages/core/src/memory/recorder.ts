@@ -20,7 +20,17 @@ import { addTask, changeTask, type TaskDetails } from "./edits/tasks.ts";
 import { cleanFields, cleanText } from "./entry-text.ts";
 import type { EventLog } from "./event-log.ts";
 import type { MemoryFiles } from "./files.ts";
-import { DECISIONS, type FileRef, NOTES, PROFILE, SCRATCHPAD, type Space, slugOf, TODO } from "./spaces.ts";
+import {
+  DECISIONS,
+  type FileRef,
+  NOTES,
+  PROFILE,
+  SCRATCHPAD,
+  type Space,
+  slugOf,
+  subjectSlug,
+  TODO,
+} from "./spaces.ts";
 import { type Clock, dayOf, timestamp, toMinute } from "./time.ts";
 
 export interface Recorded {
@@ -57,11 +67,16 @@ const TASK_ACTIONS: Record<TaskStatus, string> = {
   done: "todo.done",
 };
 
-function factFile(space: Space, topic: string | undefined): FileRef {
+function factFile(files: MemoryFiles, space: Space, topic: string | undefined): FileRef {
   if (topic === undefined) return space === "user" ? PROFILE : { space, path: "MEMORY.md" };
-  const name = slugOf(topic.replace(/\.md$/i, ""));
+  const name = subjectSlug(topic.replace(/\.md$/i, ""));
   if (!name) throw new UsageError(`A topic's name needs a letter or a digit, and "${topic}" has none.`);
-  return { space, path: `topics/${name}.md` };
+  const path = `topics/${name}.md`;
+  // A file that someone named `C++.md` is that topic's too.
+  const named = files
+    .list(space, "topics")
+    .filter((file) => subjectSlug(/^topics\/([^/]+)\.md$/.exec(file.path)?.[1] ?? "") === name);
+  return named.find((file) => file.path === path) ?? named[0] ?? { space, path };
 }
 
 /** Everything that people and agents record. Each call redacts its text, edits one file and logs one event. */
@@ -79,7 +94,7 @@ export class Recorder {
     if (pin && topic !== undefined)
       throw new UsageError("A topic is not in the brief, so pin the fact or give a topic.");
     const text = await cleanText(typed);
-    return this.apply(factFile(space, topic), "remember", (document, stamp) => {
+    return this.apply(factFile(this.files, space, topic), "remember", (document, stamp) => {
       const same = sameFact(document, text);
       if (!same) return { document: addFact(document, text, stamp, pin), text };
       return { document: pin ? pinFact(document, same) : document, text, id: idOf(same) };

@@ -36,6 +36,22 @@ export function slugOf(text: string, maxLength = 60): string {
   return /^(?:con|prn|aux|nul|com\d|lpt\d)$/.test(slug) ? `${slug}-notes` : slug;
 }
 
+const SPELLED: Record<string, string> = {
+  "++": "pp",
+  "+": "plus",
+  "--": "mm",
+  "#": "sharp",
+  "♯": "sharp",
+  "*": "star",
+};
+
+/** The slug of a topic or a domain. A sign that is part of a name is spelled out: C++ is `cpp`, and C# `csharp`. */
+export function subjectSlug(name: string): string {
+  const signs =
+    /(?<=\p{L})(?:\+\+|[+#♯](?![\p{L}\p{N}]))|(?<=(?:^|[\s/(])\p{L})(?:#(?=\d)|(?:\*|--)(?![\p{L}\p{N}]))/gu;
+  return slugOf(name.replace(signs, (sign) => `${SPELLED[sign]} `).replace(/(?<!\S)\.(?=net\b)/gi, "dot"));
+}
+
 /** Hidden files, editors' backups and other spaces' folders are not part of a space. */
 export function belongsTo(space: Space, path: string): boolean {
   const names = path.split("/");

@@ -1,3 +1,4 @@
+import { splitLines } from "../documents/lines.ts";
 import { withoutMarks } from "../documents/stamp.ts";
 import { type ChangedFile, type Commit, type FailedAttempt, type Request, type SessionLog, sessionLog } from "./log.ts";
 import { fieldKey, type SectionKey, sectionKey } from "./log-layout.ts";
@@ -113,7 +114,7 @@ export function parseSessionLog(text: string): SessionLog {
   const inCode = fenceTracker();
   let title: string | undefined;
   let raw = false;
-  for (const line of withoutMarks(text.replace(/^\uFEFF/, "")).split(/\r\n?|\n/)) {
+  for (const { visible: line } of splitLines(withoutMarks(text))) {
     const level = raw || inCode(line) ? undefined : /^(#{1,2})[ \t]+\S/.exec(line)?.[1];
     if (level === "#" && title === undefined && sections.length === 1) title = line.slice(2).trim();
     else if (level === "##") {

@@ -1,29 +1,65 @@
+import { type DatedLine, datedLine, OPENS_WITH_DATE } from "../dated-line.ts";
 import { type Entry, fieldOf, normalise } from "../document.ts";
 import type { Block, Outline } from "../outline.ts";
 import type { DocumentSchema } from "../schema.ts";
 import { runs } from "../split.ts";
+import { withoutMarks } from "../stamp.ts";
 
-const HEADER = /^\[(\d{4}-\d\d-\d\d[^\]\n]{0,30})\]\s*/;
 const REASONED = /^\W*(?:rationale|decision|why|reason|alternatives?|status)\b[^:\n]{0,20}:/i;
+/** A line that stops in mid-sentence, so that a date on the next one is only where the text was wrapped. */
+const UNFINISHED = /(?:,|\s(?:on|by|in|at|of|to|the|and|or|is|was|from|since|until|before|after|between))\s*$/;
+const LABEL = /:[*_]*\s*$/;
+
+/** The date that opens a paragraph or a list item, unless it belongs to the line above. */
+function openingDate({ lines }: Outline, { type, from }: Block): DatedLine | undefined {
+  const first = withoutMarks(lines[from]?.visible ?? "");
+  if (type === "item") return datedLine(first.replace(/^\s*\S+\s+/, ""));
+  const dated = type === "paragraph" ? datedLine(first) : undefined;
+  if (!dated || dated.bracketed) return dated;
+  const above = lines[from - 1]?.visible ?? "";
+  const wrapped = UNFINISHED.test(above) && !/\d:\d\d/.test(dated.time ?? "") && !/^[A-Z]/.test(dated.title);
+  return wrapped || (LABEL.test(above) && !dated.titled) || /^(?:is|was|and|or) /.test(dated.title) ? undefined : dated;
+}
 
 /** Many decision logs give each decision a heading. It counts if it is dated or numbered, or has a reason under it. */
-function decisionHeadings({ blocks, lines }: Outline): Set<Block> {
+function decisionHeadings(outline: Outline): Set<Block> {
   const found = new Set<Block>();
   let heading: Block | undefined;
   let within = 0;
-  for (const block of blocks) {
+  for (const block of outline.blocks) {
     if (block.level > 0 && block.level <= within) within = 0;
     if (block.level > 0) heading = within || block.level === 1 ? undefined : block;
-    const first = lines[block.from]?.text ?? "";
-    if (HEADER.test(first)) heading = undefined;
+    const dated = block.type === "paragraph" ? openingDate(outline, block) : undefined;
+    if (dated?.bracketed || dated?.titled) heading = undefined;
     const decides =
-      block === heading ? /\d{4}-\d\d-\d\d\W+\w|^[A-Z]+-?\d+\b/.test(block.heading) : REASONED.test(first);
+      block === heading
+        ? /\d{4}-\d\d-\d\d\W+\w|^[A-Z]+-?\d+\b/.test(block.heading) || datedLine(block.heading)?.titled
+        : REASONED.test(outline.lines[block.from]?.visible ?? "");
     if (heading && decides) {
       found.add(heading);
       within = heading.level;
     }
   }
   return found;
+}
+
+/** The blocks that start a decision. Dated items under a decision's label or heading are that decision's history. */
+function decisionStarts(outline: Outline): Set<Block> {
+  const starts = decisionHeadings(outline);
+  let open: Block | undefined;
+  let labelled = false;
+  for (const block of outline.blocks) {
+    if (block.level > 0 && !(open?.level && block.level > open.level)) open = undefined;
+    const dated = openingDate(outline, block);
+    const opens =
+      block.type === "item"
+        ? dated?.titled && !labelled && !open?.level
+        : dated && (dated.bracketed || dated.titled || !open?.level);
+    if (opens) starts.add(block);
+    if (starts.has(block)) open = block;
+    if (block.type !== "item") labelled = open !== undefined && LABEL.test(outline.lines[block.to - 1]?.visible ?? "");
+  }
+  return starts;
 }
 
 export const decisionsSchema: DocumentSchema = {
@@ -44,19 +80,19 @@ export const decisionsSchema: DocumentSchema = {
     "Superseded By",
     "Source Id",
   ],
-  opener: HEADER,
+  opener: OPENS_WITH_DATE,
   split(outline) {
-    const headings = decisionHeadings(outline);
-    const starts = (block: Block): boolean =>
-      headings.has(block) || (block.type === "paragraph" && HEADER.test(outline.lines[block.from]?.text ?? ""));
-    return runs(outline, "decision", starts);
+    const starts = decisionStarts(outline);
+    return runs(outline, "decision", (block) => starts.has(block));
   },
   lint: (entry) => (decisionOf(entry).title ? [] : ["it has no title"]),
 };
 
 export function decisionOf(entry: Entry): { title: string; time: string | undefined; rationale: string | undefined } {
-  const [header = "", time] = HEADER.exec(entry.title) ?? [];
-  return { title: entry.title.slice(header.length), time, rationale: fieldOf(entry, "rationale", "why", "reason") };
+  const { title = entry.title, time } = datedLine(entry.title) ?? {};
+  // A date on a line of its own has its title below it.
+  const below = entry.fields[0]?.from === entry.from + 1 ? undefined : entry.text.split("\n", 2)[1]?.trim();
+  return { title: title || (below ?? ""), time, rationale: fieldOf(entry, "rationale", "why", "reason") };
 }
 
 /** The decisions that say they no longer hold, and those that a `Supersedes` line names by id or by title. */

@@ -30,7 +30,7 @@ function split(outline: Outline, kind: string): Span[] {
   let at = 0;
   const uses = blocks.filter(({ type, from }) => {
     while ((spans[at]?.to ?? Number.POSITIVE_INFINITY) <= from) at++;
-    return type === "item" && (spans[at]?.from ?? from) < from && USE.test(lines[from]?.text ?? "");
+    return type === "item" && (spans[at]?.from ?? from) < from && USE.test(lines[from]?.visible ?? "");
   });
   return [...spans, ...uses.map(({ from }) => ({ kind: "use", from, to: from + 1 }))];
 }

@@ -42,7 +42,7 @@ function split(outline: Outline): Span[] {
   const spans: Span[] = [];
   let kind = "note";
   for (const block of contentBlocks(outline)) {
-    const label = block.type === "paragraph" ? labelOf(outline.lines[block.from]?.text ?? "") : undefined;
+    const label = block.type === "paragraph" ? labelOf(outline.lines[block.from]?.visible ?? "") : undefined;
     if (block.type === "heading") {
       const name = block.heading.toLowerCase().replace(/^\W+|:$/g, "");
       kind = RECAP.pattern?.test(name) ? "recap" : (KINDS.get(name) ?? "note");

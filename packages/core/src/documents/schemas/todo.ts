@@ -19,11 +19,18 @@ export const TASK_SECTIONS: Record<TaskStatus, Section> = {
 };
 
 /** Up to and including the checkbox. */
-export const CHECKBOX: RegExp = /^([\s>]*(?:[-*+]|\d+[.)])\s+)\[[\sxX]?\](?=\s+\S)/;
+export const CHECKBOX: RegExp = /^[\s>]*(?:[-*+]|\d+[.)])\s+\[[\sxX]?\](?=\s+\S)/;
+/** The box as it is stored, where its mark may have colour codes around it. */
+const STORED_BOX = /(?<![^\P{Cc}\t])\[((?:\p{Cc}[[(][\d;]*[A-Za-z])*)[\sxX]?((?:\p{Cc}[[(][\d;]*[A-Za-z])*)\]/u;
+
+/** A task's first line, with its box ticked or cleared. */
+export function withTick(line: string, ticked: boolean): string {
+  return line.replace(STORED_BOX, `[$1${ticked ? "x" : " "}$2]`);
+}
 
 function taskSpans(outline: Outline, blocks: Block[] = contentBlocks(outline)): Span[] {
   return blocks.flatMap((block) => {
-    const isTask = block.type === "item" && CHECKBOX.test(outline.lines[block.from]?.text ?? "");
+    const isTask = block.type === "item" && CHECKBOX.test(outline.lines[block.from]?.visible ?? "");
     return [...(isTask ? [spanOf(block, "task")] : []), ...taskSpans(outline, block.children)];
   });
 }

@@ -25,7 +25,7 @@ export function addNote(document: Document, kind: NoteKind, text: string, today:
   const end = endOfSection(document, day);
   const blocks = document.blocks.filter(({ from }) => from > day.from && from < end);
   const label = blocks.findLastIndex(
-    ({ type, from }) => type === "paragraph" && labelOf(document.lines[from]?.text ?? "")?.kind === kind,
+    ({ type, from }) => type === "paragraph" && labelOf(document.lines[from]?.visible ?? "")?.kind === kind,
   );
   if (label < 0) return insertBlock(document, end, labelled);
   const next = blocks.findIndex(({ type }, index) => index > label && type !== "item");

@@ -9,7 +9,7 @@ import {
   replaceText,
   setFields,
 } from "../../documents/edit.ts";
-import { CHECKBOX, TASK_SECTIONS, type TaskStatus } from "../../documents/schemas/todo.ts";
+import { TASK_SECTIONS, type TaskStatus, withTick } from "../../documents/schemas/todo.ts";
 import { type Stamp, stamped } from "../../documents/stamp.ts";
 
 export interface TaskDetails {
@@ -73,10 +73,7 @@ function moveToSection(document: Document, task: Entry, status: TaskStatus): Doc
 export function changeTask(document: Document, task: Entry, change: TaskChange): Document {
   const { status, today } = change;
   const done = status === "done";
-  const ticked =
-    task.checked === done
-      ? document
-      : replaceText(document, task.from, (line) => line.replace(CHECKBOX, done ? "$1[x]" : "$1[ ]"));
+  const ticked = task.checked === done ? document : replaceText(document, task.from, (line) => withTick(line, done));
   const hasStatus = fieldOf(task, "status") !== undefined;
   const edited = setFields(ticked, task, {
     Status: hasStatus || status === "in-progress" || status === "blocked" ? status : undefined,
