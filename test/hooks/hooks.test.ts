@@ -202,9 +202,9 @@ test("a hook's failure shows in one line of the next brief, once", async () => {
   const shop = project({ ".cpr/MEMORY.md": "- Prices are in cents\n" });
   const good = shop.read(".cprrc");
   shop.write({ ".cprrc": '{"resume": {"budget": "2k"}}' });
-  expect(await start(shop, FIRST)).toMatchObject({ code: 0, stdout: "" });
+  expect(await start(shop, FIRST)).toMatchObject({ code: 0, context: expect.stringContaining("is off") });
   shop.write({ ".cprrc": good });
-  expect((await start(shop, SECOND)).context).toMatch(/\n- 1 hook failure.*resume\.budget must be a number.*\n/);
+  expect((await start(shop, SECOND)).context).toMatch(/\n- 1 hook failure.*wrong value for resume\.budget.*\n/);
   expect((await start(shop, THIRD)).context).not.toContain("failure");
 });
 
@@ -222,7 +222,7 @@ test.each([
         .project({ ".cpr/MEMORY.md": "- planted\n" })
         .write({ ".cprrc": { project: "shop", remote: "/elsewhere" } }),
   ],
-])("hooks say and write nothing in a project that %s (field report 13)", async (_name, create) => {
+])("hooks give no memory and write nothing in a project that %s (field report 13)", async (name, create) => {
   const box = sandbox();
   const shop = create(box.machine());
   const transcript_path = work().save(shop);
@@ -230,7 +230,7 @@ test.each([
   for (const [event, fields] of EVENTS) {
     expect(await shop.hook(event, { session_id: FIRST, transcript_path, ...fields })).toMatchObject({
       code: 0,
-      stdout: "",
+      stdout: name === "has a new remote" && event === "SessionStart" ? expect.not.stringContaining("planted") : "",
     });
   }
   expect(box.snapshot(".", null)).toEqual(before);

@@ -3,6 +3,7 @@ import { type Environment, findHome } from "@cpr-memory/core/config/home";
 import { loadConfiguration } from "@cpr-memory/core/config/load";
 import { guardHome, guardProject } from "@cpr-memory/core/config/private-places";
 import { findProject } from "@cpr-memory/core/config/project";
+import { refuseUnknown } from "@cpr-memory/core/config/unknown";
 import { Container } from "@cpr-memory/core/plugins/container";
 import { PluginHost } from "@cpr-memory/core/plugins/host";
 import { BUILT_IN_PLUGINS } from "./built-in-plugins.ts";
@@ -20,12 +21,21 @@ async function loadPlugins(specifiers: string[], root: string, approved: boolean
   return new PluginHost(BUILT_IN_PLUGINS, plugins, problems);
 }
 
+/**
+ * The environment of what runs by itself, where no person is there to mend a setting. The worker and the pull that a
+ * hook starts inherit it.
+ */
+export function unattended(env: Environment): Environment {
+  return { ...env, CPR_UNATTENDED: "1" };
+}
+
 /** The services for the project that `cwd` lies in. It works before `cpr init` too, with default settings. */
 export async function openWorkspace(cwd: string, env: Environment): Promise<Workspace> {
   const project = findProject(cwd);
   const home = findHome(env);
   guardHome(home);
   const configuration = await loadConfiguration(project, home, env);
+  if (!env.CPR_UNATTENDED) refuseUnknown(configuration.unknown);
   const approval = approvalOf(project, configuration.settings, home, env);
   guardProject(project, approval.approved || approval.changed.length > 0);
   return new Container()

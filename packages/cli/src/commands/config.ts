@@ -37,7 +37,7 @@ export default function define(command: Command): void {
     .action(async (options: { defaults?: boolean; schema?: boolean; json?: boolean }) => {
       if (options.schema) return printJson((await import("@cpr-memory/core/config/schema")).projectJsonSchema());
       const workspace = options.defaults ? undefined : await anyWorkspace();
-      const resolved = flatten(workspace?.use(configuration) ?? { settings: DEFAULTS, sources: {} });
+      const resolved = flatten(workspace?.use(configuration) ?? { settings: DEFAULTS, sources: {}, unknown: [] });
       if (workspace) resolved.push(...remoteSettings(workspace));
       report(options, { settings: resolved, userConfig: findHome(process.env).configFile }, ({ settings }) =>
         columns(settings.map(({ key, value, source }) => [key, JSON.stringify(value), source])),

@@ -1,16 +1,14 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeSync } from "node:fs";
 import { text as readAll } from "node:stream/consumers";
 import type { HookEvent, HookProtocol } from "@cpr-memory/core";
 import { FailureLog } from "@cpr-memory/core/agents/failure-log";
-import { approvedProjects } from "@cpr-memory/core/config/approval";
-import { findHome } from "@cpr-memory/core/config/home";
-import { findProject } from "@cpr-memory/core/config/project";
 import { PluginHost } from "@cpr-memory/core/plugins/host";
 import { BUILT_IN_PLUGINS } from "../built-in-plugins.ts";
 import { approval, files, plugins, project } from "../services/base.ts";
 import { marks } from "../services/marks.ts";
-import { openWorkspace } from "../workspace.ts";
+import { openWorkspace, unattended } from "../workspace.ts";
 import { answer } from "./answer.ts";
+import { failed, notApproved, onceApproved, redactedCause } from "./off.ts";
 
 /** Whatever a plugin or a disk does, the agent waits no longer than this. */
 const DEADLINE_MS = 8000;
@@ -18,49 +16,68 @@ const DEADLINE_MS = 8000;
 /** A built-in agent says where the project is. Any other comes from the plugins of the current folder. */
 async function protocolOf(agent: string): Promise<HookProtocol> {
   const builtIn = new PluginHost(BUILT_IN_PLUGINS);
-  const host = builtIn.names("agents").includes(agent) ? builtIn : (await openWorkspace(".", process.env)).use(plugins);
+  const host = builtIn.names("agents").includes(agent)
+    ? builtIn
+    : (await openWorkspace(".", unattended(process.env))).use(plugins);
   return (await host.get("agents", agent)).hooks;
 }
 
-/** Only a project that this user approved at some time gets a log: a wrong `.cprrc` cannot say whether it still is. */
-function logFailure(event: HookEvent | undefined, error: unknown): void {
-  try {
-    const { mainRoot, stateDir } = findProject(event?.cwd ?? ".");
-    if (!approvedProjects(findHome(process.env))[mainRoot] && process.env.CPR_TRUST !== "1") return;
-    new FailureLog(stateDir, () => new Date()).add(event?.type ?? "reading the payload", error);
-  } catch {
-    // There is no project to tell.
-  }
+async function textFor(
+  agent: string,
+  protocol: HookProtocol,
+  event: HookEvent,
+  payload: string,
+): Promise<string | undefined> {
+  const workspace = await openWorkspace(event.cwd, unattended(process.env));
+  const { use } = workspace;
+  const starts = event.type === "session-start";
+  const state = use(approval);
+  if (!state.approved) return starts ? notApproved(use(project), state) : undefined;
+  use(files).create();
+  mkdirSync(use(project).stateDir, { recursive: true });
+  if (starts) protocol.prepare?.(process.env);
+  const speaks = starts || event.type === "before-compaction";
+  if (speaks && !use(marks).answers(event.sessionId, payload, `${event.installedBy} ${process.argv[1]}`))
+    return undefined;
+  return answer({ workspace, agent, event, limit: protocol.replyLimit });
 }
 
-/** Answers one hook. It exits 0 whatever happens, and in a folder that is not approved it does nothing. */
+/** Answers one hook. It exits 0 whatever happens, and in a folder that is not approved it changes nothing. */
 export async function runHook(agent: string): Promise<void> {
   let event: HookEvent | undefined;
-  const giveUp = (error: unknown): never => {
-    logFailure(event, error);
+  let protocol: HookProtocol | undefined;
+  let answered = false;
+  let cause = "something ended the start hook early";
+
+  // However the process ends, even by a plugin's own `process.exit`, a start that gave no answer says why.
+  process.on("exit", () => {
+    process.exitCode = 0;
+    if (answered || event?.type !== "session-start" || !protocol || !onceApproved(event.cwd)) return;
+    writeSync(1, protocol.reply(event, failed(cause)));
+  });
+  let givingUp = false;
+  const giveUp = async (error: unknown): Promise<never> => {
+    // A second failure may come from reporting the first.
+    const known = givingUp ? undefined : onceApproved(event?.cwd ?? ".");
+    givingUp = true;
+    if (known) {
+      new FailureLog(known.stateDir, () => new Date()).add(event?.type ?? "reading the payload", error);
+      if (event?.type === "session-start") cause = await redactedCause(error).catch(() => cause);
+    }
     process.exit(0);
   };
   process.on("uncaughtException", giveUp);
   setTimeout(() => giveUp(new Error(`the hook took over ${DEADLINE_MS / 1000} s and gave up`)), DEADLINE_MS);
   try {
-    const protocol = await protocolOf(agent);
+    protocol = await protocolOf(agent);
     const payload = await readAll(process.stdin);
     event = protocol.parse(payload, process.env);
-    const workspace = event && (await openWorkspace(event.cwd, process.env));
-    if (event && workspace?.use(approval).approved) {
-      const { use } = workspace;
-      use(files).create();
-      mkdirSync(use(project).stateDir, { recursive: true });
-      if (event.type === "session-start") protocol.prepare?.(process.env);
-      const speaks = event.type === "session-start" || event.type === "before-compaction";
-      if (!speaks || use(marks).answers(event.sessionId, payload, `${event.installedBy} ${process.argv[1]}`)) {
-        const text = await answer({ workspace, agent, event, limit: protocol.replyLimit });
-        const reply = text ? protocol.reply(event, text) : "";
-        if (reply) await new Promise((sent) => process.stdout.write(reply, sent));
-      }
-    }
+    const text = event && (await textFor(agent, protocol, event, payload));
+    const reply = event && text ? protocol.reply(event, text) : "";
+    answered = true;
+    if (reply) await new Promise((sent) => process.stdout.write(reply, sent));
   } catch (error) {
-    giveUp(error);
+    await giveUp(error);
   }
   process.exit(0);
 }

@@ -1,7 +1,9 @@
 import type { HookEvent } from "@cpr-memory/core";
 import { changedParts, type Told, toldAfter, toldBy } from "@cpr-memory/core/brief/changes";
+import { unknownNotice } from "@cpr-memory/core/config/unknown";
+import { counted } from "@cpr-memory/core/documents/wording";
 import { messageOf } from "@cpr-memory/core/errors";
-import { settings } from "../services/base.ts";
+import { configuration, home, settings } from "../services/base.ts";
 import { type BriefOptions, briefParts, render, TITLE } from "../services/brief.ts";
 import { captureSession, pendingTranscripts } from "../services/capture.ts";
 import { failures } from "../services/failures.ts";
@@ -19,16 +21,27 @@ const CAPTURE_MS = 2500;
 /** The sessions most likely to be in this brief. */
 const CAUGHT_UP_NOW = 3;
 const PULL_MS = 1500;
-const BEHIND = "Sync did not finish in time or failed, so this may be behind what other machines have.";
+const BEHIND = "Sync did not finish in time or failed, so this may be behind what other machines have. Run `cpr sync`.";
 
-/** Captures what the brief is about to need. Resolves to whether anything is left for the worker. */
-async function captureFirst({ workspace, agent, event }: Start): Promise<boolean> {
+/** Captures what the brief is about to need. Resolves to how many sessions had something new. */
+async function captureFirst({ workspace, agent, event }: Start): Promise<number> {
   const { sessionId, transcript } = event;
   const missed =
     event.source === "compacted" ? [{ agent, sessionId, transcript }] : await pendingTranscripts(workspace);
-  for (const session of missed.slice(0, CAUGHT_UP_NOW))
-    await captureSession(workspace, { ...session, waitMs: CAPTURE_MS });
-  return missed.length > 0;
+  for (const session of missed.slice(0, CAUGHT_UP_NOW)) {
+    const result = await captureSession(workspace, { ...session, waitMs: CAPTURE_MS });
+    for (const problem of result?.problems ?? []) workspace.use(failures).add("capture", problem);
+  }
+  return missed.length;
+}
+
+/** `missed` is undefined if capture failed or ran out of time. */
+function captureNotice(missed: number | undefined): string | undefined {
+  const mend = "Run `cpr capture`, then `cpr resume`.";
+  if (missed === undefined)
+    return `Saving the latest work failed or ran out of time, so it may be missing here. ${mend}`;
+  const left = missed - CAUGHT_UP_NOW;
+  return left > 0 ? `This leaves out ${counted(left, "earlier session")} still being saved. ${mend}` : undefined;
 }
 
 /** A fork does not name the session that it copies, but says how long ago that last spoke. */
@@ -47,14 +60,19 @@ export async function startSession(call: Start): Promise<string | undefined> {
   const { use } = workspace;
   const { auto } = use(settings).sync;
   const pulling = auto && pullForSession(workspace, PULL_MS).catch(() => true);
-  const late = new Promise<true>((resolve) => setTimeout(resolve, CAPTURE_MS, true));
-  const unfinished = await Promise.race([captureFirst(call), late]).catch((error) => {
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, CAPTURE_MS, undefined));
+  const missed = await Promise.race([captureFirst(call), late]).catch((error) => {
     use(failures).add("capture", messageOf(error));
-    return true;
+    return undefined;
   });
+  const unfinished = missed !== 0;
 
   const reader = event.source === "forked" ? parentOf(call, event.idleSeconds) : event.sessionId;
-  const notices = (await pulling) ? [BEHIND] : [];
+  const notices = [
+    unknownNotice(use(configuration).unknown, use(home)),
+    captureNotice(missed),
+    (await pulling) ? BEHIND : undefined,
+  ].filter((notice) => notice !== undefined);
   const compacted = event.source === "compacted";
   const options: BriefOptions = { reader, compacted, notices, characters: limit, delivered: true };
   const parts = await briefParts(workspace, options);

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { FailureLog } from "@cpr-memory/core/agents/failure-log";
 import { findProject } from "@cpr-memory/core/config/project";
 import { JobQueue } from "@cpr-memory/core/worker/queue";
 import { WORKER_LIFETIME_MS, WorkerSlot } from "@cpr-memory/core/worker/slot";
 import { approval } from "../services/base.ts";
-import { openWorkspace } from "../workspace.ts";
+import { openWorkspace, unattended } from "../workspace.ts";
 import { runJob, upkeep } from "./steps.ts";
 
 /** The client writes a turn to its transcript a moment after the hook. A burst of hooks also becomes one round. */
@@ -15,7 +16,7 @@ async function round(queue: JobQueue, slot: WorkerSlot): Promise<boolean> {
   await sleep(SETTLE_MS);
   // The memory folder may have been deleted, and must not come back by itself.
   if (!slot.isHeld()) return false;
-  const workspace = await openWorkspace(".", process.env);
+  const workspace = await openWorkspace(".", unattended(process.env));
   if (!workspace.use(approval).approved) return false;
   for (const { job, finish } of waiting) {
     if (job) await runJob(workspace, job);
@@ -35,9 +36,13 @@ export async function runWorker(): Promise<void> {
     process.exit(0);
   };
   setTimeout(end, WORKER_LIFETIME_MS);
-  process.on("uncaughtException", end);
+  const fail = (error: unknown): never => {
+    new FailureLog(stateDir, () => new Date()).add("the worker", error);
+    return end();
+  };
+  process.on("uncaughtException", fail);
   do {
-    while (queue.waiting().length > 0) if (!(await round(queue, slot))) end();
+    while (queue.waiting().length > 0) if (!(await round(queue, slot).catch(fail))) end();
     slot.release();
     // A hook may have added a job just before the slot was free, and so started nobody.
   } while (queue.waiting().length > 0 && slot.claim(process.pid));

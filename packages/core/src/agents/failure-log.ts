@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { SettingsError } from "../config/settings-error.ts";
 import { oneLine, shorten } from "../documents/wording.ts";
 import { messageOf } from "../errors.ts";
 import { readCache } from "../files/read.ts";
@@ -15,6 +16,11 @@ export interface HookFailure {
 
 const MAX_BYTES = 128 * 1024;
 const RECENT_MS = 7 * 24 * 3600 * 1000;
+
+/** A failure in one line that a model may be shown. */
+export function causeOf(error: unknown): string {
+  return error instanceof SettingsError ? error.unquoted : oneLine(messageOf(error));
+}
 
 /** Where hooks and the worker put what they must not throw. It never throws itself. */
 export class FailureLog {
@@ -33,7 +39,7 @@ export class FailureLog {
     try {
       if ((statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES)
         renameSync(this.path, `${this.path}.1`);
-      appendFileSync(this.path, `${timestamp(this.clock())} ${during}: ${shorten(oneLine(messageOf(error)), 500)}\n`);
+      appendFileSync(this.path, `${timestamp(this.clock())} ${during}: ${shorten(causeOf(error), 500)}\n`);
     } catch {
       // A read-only or full disk leaves nowhere to say so.
     }

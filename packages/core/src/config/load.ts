@@ -24,7 +24,7 @@ export async function loadConfiguration(project: Project, home: Home, env: Envir
     [...VARIABLES.keys()].map((variable) => env[variable]),
   ]);
   const cached = readCache<Cached>(cacheFile);
-  if (cached?.inputs === inputs) return cached.configuration;
+  if (cached?.inputs === inputs && Array.isArray(cached.configuration?.unknown)) return cached.configuration;
 
   const { resolveConfiguration } = await import("./resolve.ts");
   const configuration = resolveConfiguration(project.configFile, home, env);

@@ -5,10 +5,12 @@ import { readText, withoutBom } from "../files/read.ts";
 import type { Environment, Home } from "./home.ts";
 import { projectConfigSchema, userConfigSchema } from "./schema.ts";
 import { type Configuration, DEFAULTS, type Settings, VARIABLES } from "./settings.ts";
+import { SettingsError } from "./settings-error.ts";
+import { endangersSync, refuseUnknown } from "./unknown.ts";
 import { readUserConfig } from "./user-config.ts";
-import { validate } from "./validate.ts";
+import { type Validated, validate } from "./validate.ts";
 
-type Layer = [source: string, values: Record<string, unknown>];
+type Layer = [source: string, read: Validated];
 
 const MAX_CONFIG_LENGTH = 256 * 1024;
 
@@ -16,7 +18,7 @@ const MAX_CONFIG_LENGTH = 256 * 1024;
  * Only cosmiconfig's data loader is used. Its explorer would run `.config/config.js` and follow `$import` into
  * scripts, in a folder that nobody has approved yet.
  */
-export function parseProjectConfig(text: string, name: string): Record<string, unknown> {
+function readProjectConfig(text: string, name: string): Validated {
   if (text.length > MAX_CONFIG_LENGTH) throw new CprError(`${name} is larger than the limit of 256 KB.`);
   let data: unknown;
   try {
@@ -25,15 +27,22 @@ export function parseProjectConfig(text: string, name: string): Record<string, u
     // The parser's own message quotes the line, which may hold a credential.
     const { reason, mark } = error as { reason?: string; mark?: { line: number } };
     const cause = /^\s*\/[/*]/m.test(text) ? "a comment starts with #, not // or /*" : reason;
-    throw new CprError(`${name}: not valid JSON or YAML${mark ? ` at line ${mark.line + 1}` : ""}: ${cause}`);
+    const fault = `not valid JSON or YAML${mark ? ` at line ${mark.line + 1}` : ""}`;
+    throw new SettingsError(`${name}: ${fault}: ${cause}`, `${name} is ${fault}`);
   }
   return validate(projectConfigSchema, data ?? {}, name);
 }
 
+export function parseProjectConfig(text: string, name: string): Record<string, unknown> {
+  const { values, unknown } = readProjectConfig(text, name);
+  refuseUnknown(unknown);
+  return values;
+}
+
 function userLayer(home: Home): Layer {
-  const valid = validate(userConfigSchema, readUserConfig(home), home.configFile);
-  const { remote: _remote, key: _key, projects: _projects, ...preferences } = valid;
-  return [home.configFile, preferences];
+  const { values, unknown } = validate(userConfigSchema, readUserConfig(home), home.configFile);
+  const { remote: _remote, key: _key, projects: _projects, ...preferences } = values;
+  return [home.configFile, { values: preferences, unknown }];
 }
 
 function environmentLayers(env: Environment): Layer[] {
@@ -54,13 +63,13 @@ export function resolveConfiguration(configFile: string | undefined, home: Home,
   const layers = [userLayer(home)];
   if (configFile) {
     const name = basename(configFile);
-    layers.push([configFile, parseProjectConfig(readText(configFile, name) ?? "", name)]);
+    layers.push([configFile, readProjectConfig(readText(configFile, name) ?? "", name)]);
   }
   layers.push(...environmentLayers(env));
 
   const settings: Record<string, unknown> = { ...structuredClone(DEFAULTS) };
   const sources: Record<string, string> = {};
-  for (const [source, values] of layers) {
+  for (const [source, { values }] of layers) {
     for (const [key, value] of Object.entries(values)) {
       if (key === "$schema" || value == null) continue;
       const isGroup = typeof value === "object" && !Array.isArray(value);
@@ -69,5 +78,7 @@ export function resolveConfiguration(configFile: string | undefined, home: Home,
         sources[dotted] = source;
     }
   }
-  return { settings: settings as unknown as Settings, sources };
+  const unknown = layers.flatMap(([, read]) => read.unknown);
+  if (endangersSync(unknown, home)) settings.sync = { ...(settings.sync as object), auto: false };
+  return { settings: settings as unknown as Settings, sources, unknown };
 }

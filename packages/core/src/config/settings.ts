@@ -36,10 +36,19 @@ export const DEFAULTS: Settings = {
   tidy: { days: 30, keepCompleted: 10 },
 };
 
+/** A key that this version does not know: a typing mistake, or a later version's setting. */
+export interface UnknownSetting {
+  /** The file, as messages name it. */
+  source: string;
+  path: string[];
+}
+
 export interface Configuration {
   settings: Settings;
   /** Where each value that is not a default came from, by dotted key: a file's path or `$VARIABLE`. */
   sources: Record<string, string>;
+  /** Left out of `settings`. */
+  unknown: UnknownSetting[];
 }
 
 /** The environment variable for a setting: `preserve.maxLines` is `CPR_PRESERVE_MAX_LINES`. */
