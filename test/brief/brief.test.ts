@@ -99,6 +99,7 @@ test("other people's entries say whose they are, and stamps, secrets and termina
   const shop = project({
     ".cpr/MEMORY.md":
       "- Mine <!-- cpr:aaaaaa ana -->\n- Theirs \u001b[2J<!-- cpr:bbbbbb Bo Lind -->\n- db: postgres://app:hunter2hunter2@db/shop\n\n<private>\n\n- my salary\n\n</private>\n",
+    ".cpr/topics/queue.md": "- Queue at amqp://app:hunter2hunter2@mq\n",
     ".cpr/vault/events/2026-03-05.md":
       "- 2026-03-05T10:00:00+00:00 bo@desk remember: Queue at amqp://app:hunter2hunter2@mq <!-- cpr:cccccc -->\n",
   });

@@ -61,7 +61,7 @@ test("the log joins the summary and the digest, shows all it shares, and keeps t
 test("with no summary, the latest digest is the log, less what was taken back", async () => {
   const shop = project({ ...digest("s0", "2026-03-01", "## Files Modified\n- old.ts"), ...SESSION });
   const { text, topic } = await compress(shop, "");
-  expect(topic).toBe("add-refunds");
+  expect(topic).toBe("refunds");
   expect(text).toContain("- Add refunds, my boss is waiting");
   expect(text).not.toMatch(/Drop the ledger|old\.ts/);
 });

@@ -2,6 +2,7 @@ import { UsageError } from "@cpr-memory/core/errors";
 import { type Command, Option } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { plugins, settings } from "../services/base.ts";
+import { writeOutput } from "../services/output-file.ts";
 import { type ShortenOptions, shorten } from "../shorthand/shorten.ts";
 import { readInput } from "../terminal/input.ts";
 import { ENCODING_HELP, tier } from "../token-formats/options.ts";
@@ -10,6 +11,7 @@ interface Options extends Omit<ShortenOptions, "tier"> {
   tier?: ShortenOptions["tier"];
   encoding?: string;
   verify?: string;
+  yes?: boolean;
 }
 
 async function run(file: string | undefined, options: Options): Promise<void> {
@@ -22,7 +24,8 @@ async function run(file: string | undefined, options: Options): Promise<void> {
     throw new UsageError(`--check needs the generated file to compare with: cpr ccl ${path} -o GENERATED --check`);
   }
   const source = { path, text: await readInput(path) };
-  const { use } = await anyWorkspace();
+  const workspace = await anyWorkspace();
+  const { use } = workspace;
   const { ccl, tokens } = use(settings);
   const tokenizer = await (await use(plugins).get("tokenizers", options.encoding ?? tokens.encoding))();
   if (options.verify !== undefined) {
@@ -30,7 +33,9 @@ async function run(file: string | undefined, options: Options): Promise<void> {
     return verify(source, { path: options.verify, text: await readInput(options.verify) }, tokenizer, options);
   }
   const compressor = await use(plugins).get("compressors", ccl.compressor);
-  await shorten(source, compressor, tokenizer, { ...options, tier: options.tier ?? ccl.tier });
+  await shorten(source, compressor, tokenizer, { ...options, tier: options.tier ?? ccl.tier }, (output, text) =>
+    writeOutput(workspace, output, text, options),
+  );
 }
 
 export default function define(command: Command): void {
@@ -54,6 +59,7 @@ export default function define(command: Command): void {
       ).conflicts(["tier", "output", "diff", "explain", "check"]),
     )
     .option("--encoding <name>", ENCODING_HELP)
+    .option("-y, --yes", "replace an --output file that this command did not write")
     .option("--json", "print JSON")
     .action(run);
 }

@@ -70,7 +70,7 @@ async function captureFirst(workspace: Workspace, sessionId: string | undefined)
 
 export default function define(command: Command): void {
   command
-    .option("--topic <name>", "the log's topic (default: from the summary or the session)")
+    .option("--topic <name>", "the log's topic (default: from the summary, a commit or the branch)")
     .option("--note <text>", 'a note for "Custom Notes"')
     .option("--sections <names>", "write only these sections, separated by commas", collect)
     .option("--session <id>", "the session (default: the current one, else the latest captured)")

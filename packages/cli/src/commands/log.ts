@@ -25,14 +25,15 @@ export default function define(command: Command): void {
         where: ({ action, author }) =>
           (!options.compactions || action === "compaction") &&
           (!options.author || author.toLowerCase() === options.author.toLowerCase()),
+        withGone: true,
         onProblem: warn,
       });
       const shown = options.all ? found : found.slice(0, options.limit);
-      const rows = shown.map(({ time, author, machine, action, text }) => [
+      const rows = shown.map(({ time, author, machine, action, text, gone }) => [
         toMinute(time),
         `${author}@${machine}`,
         action,
-        text,
+        gone ? `${text} (since deleted or changed)` : text,
       ]);
       report(options, { events: shown }, () => columns(rows) || "Nothing has been logged yet.");
       if (shown.length < found.length) warn("There are older events. --all shows them.");

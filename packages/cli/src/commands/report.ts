@@ -1,12 +1,11 @@
 import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CprError, UsageError } from "@cpr-memory/core/errors";
-import { writeAtomic } from "@cpr-memory/core/files/write";
 import { reportPage } from "@cpr-memory/core/report/page";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { project } from "../services/base.ts";
-import { outsideMemory } from "../services/output-file.ts";
+import { outsideMemory, writeOutput } from "../services/output-file.ts";
 import { reportContents } from "../services/report.ts";
 import { report, warn } from "../terminal/output.ts";
 import type { Workspace } from "../workspace.ts";
@@ -14,8 +13,11 @@ import type { Workspace } from "../workspace.ts";
 interface Options {
   output?: string;
   private?: boolean;
+  yes?: boolean;
   json?: boolean;
 }
+
+const PAGE_MARK = /^<!doctype html>.*<title>[^<]*: cpr memory<\/title>/s;
 
 /** By default the page goes where neither git nor sync will pick it up. */
 function destination(workspace: Workspace, output: string | undefined): string {
@@ -30,6 +32,7 @@ export default function define(command: Command): void {
   withExamples(command, "cpr report", "cpr report -o memory.html", "cpr report --private")
     .option("-o, --output <file>", "where to write it, or - for standard output (default: in .cpr/.state/)")
     .option("--private", "include your private memory: profile, scratchpad, digests and compactions")
+    .option("-y, --yes", "replace an --output file that this command did not write")
     .option("--json", "print JSON")
     .action(async (options: Options) => {
       if (options.output === "-" && options.json) throw new UsageError("Give only one of --json and --output -.");
@@ -39,7 +42,8 @@ export default function define(command: Command): void {
       const page = reportPage(contents);
       for (const problem of contents.problems) warn(`Left out: ${problem}`);
       if (path === undefined) return void process.stdout.write(page);
-      writeAtomic(path, page, { mode: options.private ? 0o600 : undefined });
+      const yes = options.yes || options.output === undefined;
+      await writeOutput(workspace, path, page, { yes, mode: options.private ? 0o600 : undefined, mark: PAGE_MARK });
       // A file that was there before keeps its mode.
       if (options.private) chmodSync(path, 0o600);
       report(options, { path, private: contents.withPrivate }, () => path);

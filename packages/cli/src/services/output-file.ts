@@ -1,8 +1,20 @@
-import { resolve } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { UsageError } from "@cpr-memory/core/errors";
+import { readCache } from "@cpr-memory/core/files/read";
+import { writeAtomic, writeCache } from "@cpr-memory/core/files/write";
+import { hashOf } from "@cpr-memory/core/sync/format/hash";
 import { isInside, realPath } from "@cpr-memory/core/tokens/paths";
+import { requireYes } from "../terminal/ask.ts";
 import type { Workspace } from "../workspace.ts";
 import { home, project } from "./base.ts";
+
+export interface OutputOptions {
+  yes?: boolean;
+  mode?: number;
+  /** How this kind of output starts. One without a mark of its own is known by the hash that was noted on writing it. */
+  mark?: RegExp;
+}
 
 /** The absolute path for `--output`. It must not replace a memory file, or become one. */
 export function outsideMemory({ use }: Workspace, output: string): string {
@@ -11,4 +23,23 @@ export function outsideMemory({ use }: Workspace, output: string): string {
     throw new UsageError(`${output} lies in memory, where it would be synced. Write it somewhere else.`);
   }
   return path;
+}
+
+/** Writes the file that `--output` names. It asks before it replaces anything but the same command's earlier output. */
+export async function writeOutput(
+  { use }: Workspace,
+  path: string,
+  text: string,
+  { yes, mode, mark }: OutputOptions,
+): Promise<void> {
+  const note = (): string => join(use(home).stateDir, "outputs", hashOf(realPath(resolve(path))));
+  if (statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    const old = readFileSync(path, "utf8");
+    const isOwn = mark ? mark.test(old.slice(0, 4096)) : readCache(note()) === hashOf(old);
+    if (old !== "" && old !== text && !isOwn) {
+      await requireYes(`${path} holds text that this command did not write. Replace it?`, { yes });
+    }
+  }
+  writeAtomic(path, text, { mode });
+  if (!mark) writeCache(note(), hashOf(text));
 }

@@ -115,7 +115,8 @@ export async function examine(
     areas.hooks = [...agent.problems, ...failureProblems(hookFailures, use(failures).path)];
     areas.memory = health.problems;
     // A lapsed approval is reported with the settings.
-    areas.sync = status.approved ? syncProblems(status.sync) : [];
+    const isNew = ({ message }: Problem): boolean => !health.problems.some((each) => each.message === message);
+    areas.sync = status.approved ? syncProblems(status.sync).filter(isNew) : [];
   }
   return { status: { ...status, problems: Object.values(areas).flat() }, areas };
 }

@@ -1,8 +1,10 @@
 import { isExpected, messageOf } from "@cpr-memory/core/errors";
 import { SPACES, type Space, vaultFolder } from "@cpr-memory/core/memory/spaces";
+import { withdrawDeleted } from "@cpr-memory/core/memory/withdraw";
 import { type Service, service } from "@cpr-memory/core/plugins/container";
 import { type Outcome, SyncEngine } from "@cpr-memory/core/sync/engine";
 import { SyncFolder } from "@cpr-memory/core/sync/folder/folder";
+import { loadState } from "@cpr-memory/core/sync/folder/state";
 import type { SyncOptions } from "@cpr-memory/core/sync/options";
 import { emptyReport, type SyncReport } from "@cpr-memory/core/sync/report";
 import type { Route } from "@cpr-memory/core/sync/routes";
@@ -86,8 +88,13 @@ async function syncSpace(
     return { failure };
   };
   const work = async (): Promise<Partial<Outcome>> => {
-    const attempt = async (): Promise<Outcome> =>
-      engine.sync({ remote: remoteOn(workspace, storage, route), team: route.team }, options);
+    const attempt = async (): Promise<Outcome> => {
+      if (route.team !== undefined && !options.dryRun) {
+        const isMember = loadState(syncDirOf(workspace, route.space)).team === route.team;
+        await withdrawDeleted(workspace.use(files), isMember ? "known" : "new");
+      }
+      return engine.sync({ remote: remoteOn(workspace, storage, route), team: route.team }, options);
+    };
     const outcome = await attempt().catch(failed);
     if (options.dryRun) return outcome;
     const { report, state } = outcome;

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
-import { autoMemoryDir } from "@cpr-memory/agent-claude-code/auto-memory";
+import { autoMemoryDir, autoMemorySharedWith } from "@cpr-memory/agent-claude-code/auto-memory";
 import { configDir } from "@cpr-memory/agent-claude-code/paths";
 import { CprError } from "@cpr-memory/core/errors";
 import { type Service, service } from "@cpr-memory/core/plugins/container";
 import { Importer, type ImportResult } from "@cpr-memory/core/transfer/importer";
 import { earlierSystemsIn, readSource } from "@cpr-memory/core/transfer/read-source";
+import { warn } from "../terminal/output.ts";
 import type { Workspace } from "../workspace.ts";
 import { environment, files, project } from "./base.ts";
 import { schemas } from "./documents.ts";
@@ -12,9 +13,13 @@ import { events } from "./events.ts";
 
 const importer: Service<Importer> = service("importer", (use) => new Importer(use(files), use(schemas), use(events)));
 
-function agentMemory({ use }: Workspace): string {
+function repositoryRoot({ use }: Workspace): string {
   const { checkout, mainRoot } = use(project);
-  return autoMemoryDir(use(environment), checkout?.mainRoot ?? mainRoot);
+  return checkout?.mainRoot ?? mainRoot;
+}
+
+function agentMemory(workspace: Workspace): string {
+  return autoMemoryDir(workspace.use(environment), repositoryRoot(workspace));
 }
 
 export function importPath(workspace: Workspace, path: string, dryRun = false): Promise<ImportResult> {
@@ -34,7 +39,14 @@ export async function findImports(workspace: Workspace): Promise<{ name: string;
   const found = [];
   for (const candidate of candidates) {
     try {
-      if ((await importPath(workspace, candidate.path, true)).imported.length > 0) found.push(candidate);
+      if ((await importPath(workspace, candidate.path, true)).imported.length === 0) continue;
+      const other =
+        candidate.path === auto && autoMemorySharedWith(workspace.use(environment), repositoryRoot(workspace));
+      if (!other) found.push(candidate);
+      else
+        warn(
+          `${candidate.name} may be about ${other}, so it was left out. If it is about this project, run \`cpr import "${auto}"\`.`,
+        );
     } catch (error) {
       if (!(error instanceof CprError)) throw error;
     }

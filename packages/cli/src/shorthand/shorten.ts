@@ -2,7 +2,6 @@ import type { CompressionTier } from "@cpr-memory/core/config/settings";
 import { printable } from "@cpr-memory/core/documents/printable";
 import { CprError } from "@cpr-memory/core/errors";
 import { readText, withoutBom } from "@cpr-memory/core/files/read";
-import { writeAtomic } from "@cpr-memory/core/files/write";
 import type { Compressor, RuleSaving } from "@cpr-memory/core/tokens/compressor";
 import type { Tokenizer } from "@cpr-memory/core/tokens/tokenizer";
 import { columns, print, printJson, warn } from "../terminal/output.ts";
@@ -50,6 +49,7 @@ export async function shorten(
   compressor: Compressor,
   tokenizer: Tokenizer,
   options: ShortenOptions,
+  write: (path: string, text: string) => Promise<void>,
 ): Promise<void> {
   const { tier } = options;
   const output = options.output === "-" ? undefined : options.output;
@@ -63,7 +63,7 @@ export async function shorten(
   const upToDate = saved && isSame(saved.text, text);
   const base = saved ? { path: saved.path, text: upToDate ? text : (saved.text ?? "") } : source;
   const diff = options.diff ? await unifiedDiff(base, { path: output ?? source.path, text }) : undefined;
-  if (output && !saved) writeAtomic(output, text);
+  if (output && !saved) await write(output, text);
 
   if (options.json) printJson({ path: source.path, tier, ...saving, text, output, upToDate, rules, diff });
   else {

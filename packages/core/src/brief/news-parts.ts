@@ -7,9 +7,9 @@ import type { Part } from "./part.ts";
 
 const EVENTS = 5;
 
-/** A compaction is no change to memory, and a superseded decision must not come back as an event. */
+/** A compaction is no change to memory, and neither a removed file nor a superseded decision may come back as an event. */
 export function isNews({ action, text }: LoggedEvent, supersededTitles: string[]): boolean {
-  return action !== "compaction" && !(action === "decide" && supersededTitles.includes(text));
+  return action !== "compaction" && action !== "rm" && !(action === "decide" && supersededTitles.includes(text));
 }
 
 /** The last five events, those of other people and machines first. */

@@ -3,7 +3,8 @@ import { type Document, parseDocument } from "../documents/document.ts";
 import type { SchemaRegistry } from "../documents/registry.ts";
 import { messageOf } from "../errors.ts";
 import type { MemoryFiles } from "../memory/files.ts";
-import type { FileRef, Space } from "../memory/spaces.ts";
+import { type FileRef, NOTES, type Space } from "../memory/spaces.ts";
+import { Standing } from "../memory/standing.ts";
 import { redact } from "../secrets/redact.ts";
 import type { ListedSession } from "../sessions/catalog.ts";
 import type { SessionLog } from "../sessions/log.ts";
@@ -23,7 +24,9 @@ export class BriefSources {
   ) {}
 
   async document(file: FileRef): Promise<Document> {
-    return parseDocument(this.schemas.forPath(file.path), await redact(this.text(file)));
+    const text = this.text(file);
+    const current = file.path === NOTES.path ? new Standing(this.files, file.space).current(text) : text;
+    return parseDocument(this.schemas.forPath(file.path), await redact(current));
   }
 
   /** The files of a folder in each of these spaces. */

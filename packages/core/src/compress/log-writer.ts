@@ -85,7 +85,18 @@ export class LogWriter {
     }
     const asked = request.topic === undefined ? undefined : slugOf(await storable(request.topic));
     if (asked === "") throw new UsageError("A topic needs a letter or a digit.");
-    const suggestions = [summary?.topic, summary?.outcome, digest?.topic, summary?.keywords.join(" ")];
+    const branch = digest?.branch ?? request.branch;
+    // Never the digest's topic, which is the first words that the user typed.
+    const suggestions = [
+      summary?.topic,
+      content.outcome,
+      content.keywords.join(" "),
+      content.work[0],
+      content.decisions[0],
+      content.learnings[0],
+      content.commits[0]?.subject,
+      branch?.replace(/^(?:main|master)$/, ""),
+    ];
     const suggested = suggestions.map((each) => slugOf(each ?? "", 40)).find(Boolean) ?? "session";
 
     const now = this.clock();
@@ -108,7 +119,7 @@ export class LogWriter {
         ...content,
         ...{ topic, sessionId, author, started, lastActivity },
         agent: digest?.agent,
-        branch: digest?.branch ?? request.branch,
+        branch,
         raw: session?.digest && this.rawLink(session.digest),
       });
     let text = format(digest?.lastActivity ?? started);

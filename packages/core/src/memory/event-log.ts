@@ -6,6 +6,7 @@ import { messageOf } from "../errors.ts";
 import { formatEvent, type MemoryEvent, parseEvent } from "./event.ts";
 import type { MemoryFiles } from "./files.ts";
 import { type FileRef, SPACES, type Space, vaultFolder } from "./spaces.ts";
+import { Standing } from "./standing.ts";
 import { type Clock, timestamp } from "./time.ts";
 
 const MAX_TEXT = 500;
@@ -19,12 +20,14 @@ export interface NewEvent {
   time?: Date;
 }
 
-export type LoggedEvent = MemoryEvent & { space: Space };
+export type LoggedEvent = MemoryEvent & { space: Space; gone?: true };
 
 export interface EventQuery {
   limit?: number;
   spaces?: readonly Space[];
   where?(event: LoggedEvent): boolean;
+  /** Also the events that quote what has since been deleted or reworded, marked `gone`. */
+  withGone?: boolean;
   /** Told of each file that cannot be read. It is skipped. */
   onProblem?(message: string): void;
 }
@@ -57,18 +60,29 @@ export class EventLog {
   }
 
   /** Newest first. Only as many days are read as the limit needs. */
-  recent({ limit = Number.POSITIVE_INFINITY, spaces = SPACES, where, onProblem }: EventQuery = {}): LoggedEvent[] {
+  recent({
+    limit = Number.POSITIVE_INFINITY,
+    spaces = SPACES,
+    where,
+    withGone,
+    onProblem,
+  }: EventQuery = {}): LoggedEvent[] {
     const days = new Map<string, FileRef[]>();
     for (const file of spaces.flatMap((space) => this.files.list(space, vaultFolder(space, "events")))) {
       const day = file.path.slice(file.path.lastIndexOf("/") + 1);
       days.set(day, [...(days.get(day) ?? []), file]);
     }
     const events: LoggedEvent[] = [];
+    const standing = new Map(spaces.map((space) => [space, new Standing(this.files, space)]));
     for (const day of [...days.keys()].sort().reverse()) {
       if (events.length >= limit) break;
       for (const file of days.get(day) ?? []) {
         try {
-          for (const event of this.eventsIn(file)) if (!where || where(event)) events.push(event);
+          for (const event of this.eventsIn(file)) {
+            if (where && !where(event)) continue;
+            if (standing.get(file.space)?.holds(event)) events.push(event);
+            else if (withGone) events.push({ ...event, gone: true });
+          }
         } catch (error) {
           onProblem?.(messageOf(error));
         }

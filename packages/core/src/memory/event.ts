@@ -1,6 +1,6 @@
 import { findStamp, formatStamp, withoutMarks } from "../documents/stamp.ts";
 
-/** One line of the append-only changelog. */
+/** One line of the changelog. */
 export interface MemoryEvent {
   id: string;
   /** With its UTC offset. */

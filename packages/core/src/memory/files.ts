@@ -7,6 +7,7 @@ import { CprError } from "../errors.ts";
 import { makeFolder } from "../files/privacy.ts";
 import { ifPresent, readText } from "../files/read.ts";
 import { removeLeftovers, writeAtomic } from "../files/write.ts";
+import { isLeftover } from "./leftovers.ts";
 import { belongsTo, type FileRef, type Space } from "./spaces.ts";
 import { noteCreated } from "./sync-location.ts";
 
@@ -54,20 +55,39 @@ export class MemoryFiles {
     return undefined;
   }
 
-  /** Every file of a space, or of one of its folders, sorted by path. */
-  list(space: Space, under = ""): FileRef[] {
-    const paths: string[] = [];
-    const walk = (folder: string): void => {
-      for (const item of ifPresent(() => readdirSync(join(this.folder(space), folder), { withFileTypes: true })) ??
-        []) {
+  /** Every memory file of a space, or of one of its folders, sorted by path. `enters` chooses among the folders below. */
+  list(space: Space, under = "", enters?: (folder: string) => boolean): FileRef[] {
+    return this.walk(space, under, enters).memory;
+  }
+
+  /** The copies that editors, merge tools and sync clients left in a space. Hidden ones are those tools' own business. */
+  leftovers(space: Space): FileRef[] {
+    return this.walk(space).leftovers;
+  }
+
+  /** Both lists, from one look at the folders. */
+  walk(
+    space: Space,
+    under = "",
+    enters = (_folder: string): boolean => true,
+  ): Record<"memory" | "leftovers", FileRef[]> {
+    const memory: string[] = [];
+    const leftovers: string[] = [];
+    const visit = (folder: string, inLeftover: boolean): void => {
+      const items = ifPresent(() => readdirSync(join(this.folder(space), folder), { withFileTypes: true })) ?? [];
+      const names = new Set(items.map(({ name }) => name));
+      for (const item of items) {
         const path = folder ? `${folder}/${item.name}` : item.name;
-        if (!belongsTo(space, path)) continue;
-        if (item.isDirectory()) walk(path);
-        else if (item.isFile()) paths.push(path);
+        const isLeft = !item.name.startsWith(".") && (inLeftover || isLeftover(item.name, names));
+        if (item.isFile() && isLeft) leftovers.push(path);
+        else if (!belongsTo(space, path)) continue;
+        else if (item.isFile()) memory.push(path);
+        else if (item.isDirectory() && enters(path)) visit(path, isLeft);
       }
     };
-    if (!this.linkIn({ space, path: under })) walk(under);
-    return paths.sort().map((path) => ({ space, path }));
+    if (!this.linkIn({ space, path: under })) visit(under, false);
+    const refs = (paths: string[]): FileRef[] => paths.sort().map((path) => ({ space, path }));
+    return { memory: refs(memory), leftovers: refs(leftovers) };
   }
 
   /** Undefined when the file is absent. One that is binary, past a limit or a link throws. */

@@ -7,8 +7,8 @@ import type { FileRef, Space } from "../memory/spaces.ts";
  * no care of its own to keep them out.
  */
 export class SharedFiles extends MemoryFiles {
-  override list(space: Space, under?: string): FileRef[] {
-    return space === "shared" ? super.list(space, under) : [];
+  override list(space: Space, under?: string, enters?: (folder: string) => boolean): FileRef[] {
+    return space === "shared" ? super.list(space, under, enters) : [];
   }
 
   override read(file: FileRef): string | undefined {

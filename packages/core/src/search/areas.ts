@@ -2,6 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isExpected, messageOf } from "../errors.ts";
 import type { MemoryFiles } from "../memory/files.ts";
+import { isLeftover } from "../memory/leftovers.ts";
 import { belongsTo, isDerived, SPACES, type Space, vaultFolder } from "../memory/spaces.ts";
 
 /** A file that is searched: one of memory, or one of the project's instruction and topic files. */
@@ -62,7 +63,7 @@ export function walk(
   space: SearchedFile["space"],
   root: string,
   top: string,
-  wanted: (path: string) => boolean,
+  wanted: (path: string, name: string, siblings: ReadonlySet<string>) => boolean,
 ): Listing {
   const listing: Listing = { files: [], watch: {}, problems: [] };
   const visit = (folder: string): void => {
@@ -70,9 +71,11 @@ export function walk(
     listing.watch[absolute] = versionOf(absolute);
     if (listing.watch[absolute] === "absent") return;
     try {
-      for (const item of readdirSync(absolute, { withFileTypes: true })) {
+      const items = readdirSync(absolute, { withFileTypes: true });
+      const names = new Set(items.map(({ name }) => name));
+      for (const item of items) {
         const path = folder ? `${folder}/${item.name}` : item.name;
-        if (!wanted(path)) continue;
+        if (!wanted(path, item.name, names)) continue;
         if (item.isDirectory()) visit(path);
         else if (item.isFile() && !NOT_TEXT.test(path))
           listing.files.push([{ space, path }, versionOf(`${absolute}/${item.name}`)]);
@@ -91,7 +94,13 @@ function areasOf(files: MemoryFiles, space: Space): Area[] {
   const sessions = vaultFolder(space, "sessions");
   const apart = [sessions, vaultFolder(space, "events"), ...(space === "private" ? ["raw"] : [])];
   const list = (top: string): Listing =>
-    walk(space, root, top, (path) => belongsTo(space, path) && !apart.includes(path) && !isDerived({ space, path }));
+    walk(
+      space,
+      root,
+      top,
+      (path, name, siblings) =>
+        belongsTo(space, path) && !isLeftover(name, siblings) && !apart.includes(path) && !isDerived({ space, path }),
+    );
 
   const rest = (): Listing => {
     const listing = list("");

@@ -3,7 +3,7 @@ import { type Clock, dayOf } from "../memory/time.ts";
 import { NOTE_KINDS } from "./filters.ts";
 import type { Filters, SearchIndex } from "./index-port.ts";
 import type { Indexer, RefreshOptions } from "./indexer.ts";
-import { resultOf, type SearchResult, withoutEchoes } from "./results.ts";
+import { resultsOf, type SearchResult, withoutEchoes } from "./results.ts";
 import type { SearchedFiles } from "./searched-files.ts";
 
 export const DEFAULT_LIMIT = 10;
@@ -46,7 +46,7 @@ export class MemorySearch {
         const hits = await index.search({ ...filters, kinds, text, limit: asked, today: dayOf(this.clock()) });
         const kept = withoutEchoes(hits);
         if (kept.length < limit && hits.length === asked) continue;
-        return { results: kept.slice(0, limit).map((hit) => resultOf(hit, this.files)), problems };
+        return { results: resultsOf(kept.slice(0, limit), this.files), problems };
       }
     };
     return this.inTurn(async () => {

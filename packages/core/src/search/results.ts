@@ -1,4 +1,6 @@
 import type { Tier } from "../documents/schema.ts";
+import { SPACES } from "../memory/spaces.ts";
+import { Standing } from "../memory/standing.ts";
 import { fileNamed } from "./areas.ts";
 import type { Hit } from "./index-port.ts";
 import { mentionedFiles, missingFiles } from "./mentions.ts";
@@ -18,7 +20,7 @@ export interface SearchResult {
   author?: string;
   branch?: string;
   date?: string;
-  mark?: Hit["mark"];
+  mark?: Hit["mark"] | "deleted or changed";
   /** The matches in `snippet`, as start and exclusive end in UTF-16 units. */
   highlights: [number, number][];
   /** Files that it mentions and that no longer exist. */
@@ -38,7 +40,17 @@ export function withoutEchoes(hits: Hit[]): Hit[] {
   return hits.filter(({ kind, text }) => kind !== "event" || !titles.some((title) => text.includes(title)));
 }
 
-export function resultOf(hit: Hit, files: SearchedFiles): SearchResult {
+/** The index cannot know that an event's entry is gone, since the event's own file stays the same. */
+export function resultsOf(hits: Hit[], files: SearchedFiles): SearchResult[] {
+  const standing = new Map<string, Standing>(SPACES.map((space) => [space, new Standing(files.memory, space)]));
+  return hits.map((hit) => {
+    const event = { action: hit.title.split(":", 1)[0] ?? "", text: hit.text };
+    const isGone = hit.kind === "event" && standing.get(fileNamed(hit.source).space)?.holds(event) === false;
+    return { ...resultOf(hit, files), ...(isGone && { mark: "deleted or changed" }) };
+  });
+}
+
+function resultOf(hit: Hit, files: SearchedFiles): SearchResult {
   const { title, snippet, kind, level, id, author, branch, mark, highlights } = hit;
   const isSession = kind === "session";
   // A long session names many files. Those beside the match matter most.

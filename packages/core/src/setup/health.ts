@@ -6,6 +6,7 @@ import { CONFLICT_MARK } from "../documents/stamp.ts";
 import { counted, shorten } from "../documents/wording.ts";
 import { messageOf } from "../errors.ts";
 import type { MemoryFiles } from "../memory/files.ts";
+import { LEFTOVER_ADVICE } from "../memory/leftovers.ts";
 import { DECISIONS, type FileRef, NOTES, SCRATCHPAD, SPACES, TODO } from "../memory/spaces.ts";
 import { conflictsIn } from "../merge/conflicts.ts";
 import { error, type Problem, warning } from "./problem.ts";
@@ -45,7 +46,8 @@ export function memoryHealth(files: MemoryFiles, schemas: SchemaRegistry, thorou
   };
 
   // A link or a folder in the place of a main file is not listed, and reading it says what is wrong.
-  const listed = SPACES.flatMap((space) => attempt(() => files.list(space)) ?? []);
+  const found = SPACES.flatMap((space) => attempt(() => files.walk(space)) ?? []);
+  const listed = found.flatMap(({ memory }) => memory);
   for (const file of [...listed, ...WORKING.filter((main) => !listed.some((each) => same(each, main)))]) {
     const schema = schemas.forPath(file.path);
     const text = thorough || schema.name !== "raw" ? attempt(() => files.read(file)) : undefined;
@@ -67,6 +69,13 @@ export function memoryHealth(files: MemoryFiles, schemas: SchemaRegistry, thorou
   health.problems.push(...unreadable.slice(0, MAX_UNREADABLE).map(error));
   if (unreadable.length > MAX_UNREADABLE) {
     health.problems.push(error(`${counted(unreadable.length - MAX_UNREADABLE, "more file")} cannot be read.`));
+  }
+  const leftovers = found.flatMap((each) => each.leftovers);
+  for (const file of leftovers.slice(0, MAX_UNREADABLE)) {
+    health.problems.push(warning(`${files.label(file)} is held back from sync. ${LEFTOVER_ADVICE}`));
+  }
+  if (leftovers.length > MAX_UNREADABLE) {
+    health.problems.push(warning(`So it is with ${counted(leftovers.length - MAX_UNREADABLE, "more such file")}.`));
   }
   for (const path of new Set(health.conflicts.map(({ path }) => path))) {
     const lines = health.conflicts.flatMap((conflict) => (conflict.path === path ? conflict.line : []));

@@ -43,7 +43,9 @@ export function planTextPurge(files: MemoryFiles, log: HistoryLog, space: Space,
     const plain = folded(text);
     return texts.some((each) => plain.includes(each));
   };
-  const present = files.list(space).filter((file) => holds(file.path) || holds(readable(files, file)));
+  const present = [...files.list(space), ...files.leftovers(space)].filter(
+    (file) => holds(file.path) || holds(readable(files, file)),
+  );
   const found = [...new Set([...present.map(({ path }) => path), ...log.pathsHolding(holds)])].sort();
   return { texts, paths: [], sessions: [], found };
 }
@@ -68,7 +70,11 @@ export function sessionLogsOf(files: MemoryFiles, log: HistoryLog, space: Space)
 export function planSessionPurge(events: EventLog, space: Space, logs: string[], sessionId?: string): SpacePurge {
   const raw = space === "private" ? logs.map((path) => rawFolder(path.replace(/^.*\/|\.md$/g, ""))) : [];
   const names = [...logs, ...(sessionId ? [sessionId] : [])];
-  const quoting = events.recent({ spaces: [space], where: ({ text }) => names.some((name) => text.includes(name)) });
+  const quoting = events.recent({
+    spaces: [space],
+    withGone: true,
+    where: ({ text }) => names.some((name) => text.includes(name)),
+  });
   const paths = [...logs, ...raw];
   const sessions = sessionId && space === "private" ? [sessionId] : [];
   return { texts: [...new Set(quoting.map(({ text }) => text))], paths, sessions, found: paths };

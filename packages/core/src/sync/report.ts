@@ -1,7 +1,7 @@
 /** A file that a sync left out. It keeps its base, and its edits are merged later. */
 export interface Held {
   path: string;
-  kind: "secret" | "drop" | "unreadable" | "unwritable" | "name" | "busy";
+  kind: "secret" | "drop" | "unreadable" | "unwritable" | "name" | "leftover" | "busy";
   /** What is wrong and what to do, in whole sentences. */
   reason: string;
 }

@@ -13,6 +13,7 @@ import { CprError, UsageError } from "../errors.ts";
 import type { MemoryDocuments } from "../memory/documents.ts";
 import type { EventLog } from "../memory/event-log.ts";
 import type { MemoryFiles } from "../memory/files.ts";
+import { isComposedRecap } from "../memory/recap-phrases.ts";
 import { DECISIONS, type FileRef, NOTES, TODO } from "../memory/spaces.ts";
 import { type Clock, dayOf } from "../memory/time.ts";
 import { redact } from "../secrets/redact.ts";
@@ -97,6 +98,8 @@ export class Recapper {
     const outline = closedOutline(await storable(written), "The recap");
     const text = withoutHeadings(outline).replace(/^\*\*previously on.*\n*/i, "");
     if (!text) throw new UsageError("The recap is empty. Give its text, or none to have it composed.");
+    // A composed recap loses the phrases that no entry backs, so this one must not pass for one.
+    if (isComposedRecap(text)) return text.replace(".", ":");
     // The stamp ends the first line, which must not be a fence or a table's header.
     return /^(?:[`~]{3}|[|<])/.test(text) ? `As of ${dayOf(this.clock())}:\n\n${text}` : text;
   }

@@ -6,6 +6,8 @@ import type { Incoming } from "./incoming.ts";
 
 const FORMAT = "cpr-export";
 const VERSION = 1;
+/** How an export's text starts. */
+export const EXPORT_MARK: RegExp = new RegExp(`^\\s*\\{\\s*"format":\\s*"${FORMAT}"`);
 
 export interface MemoryExport {
   format: typeof FORMAT;

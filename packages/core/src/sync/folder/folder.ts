@@ -16,7 +16,7 @@ import { makeFolder, modeAt } from "../../files/privacy.ts";
 import { ifPresent } from "../../files/read.ts";
 import { takeAfter } from "../../files/write.ts";
 import type { MemoryFiles } from "../../memory/files.ts";
-import { isDerived, type Space } from "../../memory/spaces.ts";
+import { belongsTo, isDerived, type Space } from "../../memory/spaces.ts";
 import { createdList, syncDir } from "../../memory/sync-location.ts";
 import { hashOf } from "../format/hash.ts";
 import { breathe, inParallel } from "../parallel.ts";
@@ -32,6 +32,8 @@ export interface Scan {
   /** With the text of each file that differs from its base. */
   files: Map<string, Base & { text?: string }>;
   unreadable: Held[];
+  /** Those of `files` that some tool left. They are read only so that a purge reaches them. */
+  leftovers?: Set<string>;
   /** Files that a command created since the last sync. */
   created: string[];
 }
@@ -61,11 +63,14 @@ export class SyncFolder {
   /** Under the write lock, so that text on its way from one file to another is seen in exactly one. */
   scan(bases: ReadonlyMap<string, Base>): Promise<Scan> {
     return this.files.locked(this.space, async () => {
-      const scan: Scan = { files: new Map(), unreadable: [], created: this.created() };
+      const found = this.files.walk(this.space);
+      const copies = found.leftovers.filter(({ path }) => belongsTo(this.space, path));
+      const leftovers = new Set(copies.map(({ path }) => path));
+      const scan: Scan = { files: new Map(), unreadable: [], leftovers, created: this.created() };
       const settled = Date.now() - SETTLED_MS;
-      for (const file of this.files.list(this.space)) {
+      for (const file of [...found.memory, ...copies]) {
         const { path } = file;
-        const base = bases.get(path);
+        const base = leftovers.has(path) ? undefined : bases.get(path);
         if (!base && isDerived(file)) continue;
         if (!base && !isSyncable(file)) {
           scan.unreadable.push({ path, kind: "name", reason: "Not every system can store this name. Rename it." });

@@ -1,3 +1,4 @@
+import { vaultFolder } from "../../memory/spaces.ts";
 import type { Held } from "../report.ts";
 
 export type FindSecrets = (text: string) => Promise<{ line: number; kind: string }[]>;
@@ -48,6 +49,8 @@ export async function secretIn(
 
 /** An edit that drops most of a long file. `moved` has the lines that other files gained, as when tidying. */
 export function bigDropIn(path: string, before: string, after: string, moved: () => Set<string>): Held | undefined {
+  // The changelog loses the events of deleted entries. Held back, it would keep them in what is published.
+  if (path.startsWith(`${vaultFolder("shared", "events")}/`)) return undefined;
   const [old, now] = [filledLines(before), filledLines(after)];
   if (old.length < LONG_FILE_LINES || now.length * 2 >= old.length) return undefined;
   const kept = new Set(now);

@@ -1,5 +1,6 @@
 import type { SchemaRegistry } from "../../documents/registry.ts";
 import { MAX_FILE_BYTES } from "../../files/read.ts";
+import { LEFTOVER_ADVICE } from "../../memory/leftovers.ts";
 import { withoutSettledMarks } from "../../merge/conflicts.ts";
 import { mergeFile } from "../../merge/file.ts";
 import type { Purge, Tree } from "../format/commit.ts";
@@ -47,6 +48,12 @@ export class Snapshotter {
     const held = [...scan.unreadable];
     const created = new Set(scan.created);
     for (const [path, { hash, text }] of scan.files) {
+      if (scan.leftovers?.has(path)) {
+        held.push({ path, kind: "leftover", reason: LEFTOVER_ADVICE });
+        // It stays in this folder, and in earlier versions.
+        if (bases.has(path)) tree.delete(path);
+        continue;
+      }
       const name = scrubPath(path, purges);
       if (text === undefined || hash === tree.get(path)) continue;
       contents.put(text);
