@@ -129,3 +129,12 @@ test("a file that is not UTF-8 is refused with the line to mend", async () => {
   const shop = project({ ".cpr/TODO.md": Buffer.from("# Tasks\r\n\r\n- [ ] Caf\xe9\r\n- [ ] Tea\r\n", "latin1") });
   expect((await shop.run(["todo", "list"])).stderr).toContain(".cpr/TODO.md is not UTF-8 text: line 3 ");
 });
+
+test("text pasted with no-break spaces reads as if it had plain ones", async () => {
+  const pasted = (text) => text.replaceAll(" ", "\u00a0");
+  const shop = project({
+    ".cpr/MEMORY.md": pasted("- Prices are cents\n"),
+    ".cpr/DECISIONS.log": pasted("Dec 6, 2026 Use Postgres\n"),
+  });
+  expect(await shop.cpr("resume", "--full")).toMatch(/\n- Prices are cents\n[\s\S]*\n- Use Postgres/);
+});

@@ -10,9 +10,12 @@ export interface Line {
   end: number;
 }
 
-/** Pasting brings a terminal's colour codes or a page's zero-width spaces, and joining files a byte order mark. */
+/** Pasting brings a terminal's colour codes or a page's odd spaces, and joining files a byte order mark. */
 function visibleIn(text: string): string {
-  return /[^\t -~]/.test(text) ? stripVTControlCharacters(text).replace(/^[\uFEFF\u200b]+/, "") : text;
+  if (!/[^\t -~]/.test(text)) return text;
+  const shown = stripVTControlCharacters(text).replace(/^[\uFEFF\u200b]+/, "");
+  // To Markdown, a line of no-break spaces is not blank.
+  return shown.trim() ? shown.replaceAll("\u00a0", " ") : shown;
 }
 
 export function splitLines(source: string): Line[] {

@@ -67,11 +67,6 @@ function isFalseHeading(token: Token, text: string): boolean {
   return token.markup === "-" && /[\n:]|\.$/.test(text);
 }
 
-/** Text copied from a web page has no-break spaces, and Markdown sees no bullet or heading before one. */
-function withPlainSpaces(line: string): string {
-  return line.includes("\u00a0") && line.trim() ? line.replaceAll("\u00a0", " ") : line;
-}
-
 export function outlineOf(source: string, opener?: RegExp): Outline {
   const lines = splitLines(source);
   const skipped = frontMatterLength(lines);
@@ -81,10 +76,9 @@ export function outlineOf(source: string, opener?: RegExp): Outline {
   let headings: Block[] = [];
   let section: string[] = [];
 
-  const tokens = markdown.parse(
-    lines.map((line, index) => (index < skipped ? "" : withPlainSpaces(line.visible))).join("\n"),
-    { opener },
-  );
+  const tokens = markdown.parse(lines.map((line, index) => (index < skipped ? "" : line.visible)).join("\n"), {
+    opener,
+  });
   for (const [index, token] of tokens.entries()) {
     if (token.type === "list_item_close" || token.type === "blockquote_close") open.pop();
     const type = TYPES[token.type];
