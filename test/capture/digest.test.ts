@@ -65,6 +65,12 @@ describe("a digest", () => {
         - Error: \`src/tax.ts(3,1): error TS2304: Cannot find name 'rate'.\`
         - Still unresolved
 
+      ## Last Runs
+
+      - \`npm test\` passed at 2026-03-05T14:20:11Z
+      - \`git commit -am\` passed at 2026-03-05T14:20:13Z
+      - \`npx tsc\` failed at 2026-03-05T14:20:15Z
+
       ## Pending Tasks
 
       - [ ] Round tax too (in progress)

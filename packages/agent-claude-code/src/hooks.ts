@@ -1,6 +1,7 @@
 import type { Action, HookEvent, HookProtocol } from "@cpr-memory/core";
 import type { HookMoment } from "@cpr-memory/core/agents/hooks";
 import { exposeCommand } from "./setup/shell.ts";
+import { isRelayed } from "./transcript/relayed.ts";
 
 type Payload = Record<string, unknown>;
 
@@ -35,9 +36,8 @@ function momentOf(payload: Payload): HookMoment | undefined {
       return { type, source: source === "resume" ? "resumed" : source === "compact" ? "compacted" : "new" };
     }
     case "UserPromptSubmit": {
-      // A background agent's result arrives as a prompt, but no person wrote it.
       const prompt = text(payload.prompt) ?? "";
-      return { type: "prompt", text: prompt.trimStart().startsWith("<task-notification>") ? "" : prompt };
+      return { type: "prompt", text: isRelayed(prompt) ? "" : prompt };
     }
     case "PreToolUse":
       return { type: "before-action", action: actionOf(payload) };

@@ -9,8 +9,8 @@ import { workspaces } from "./kept-workspace.ts";
 import { checkArguments } from "./library/arguments.ts";
 import type { Memory } from "./library/memory.ts";
 import { plugins, project } from "./services/base.ts";
-import { documents } from "./services/documents.ts";
 import { recordEntry } from "./services/plugin-entries.ts";
+import { memoryReader } from "./services/reader.ts";
 import { recorder } from "./services/recorder.ts";
 import { afterChanges } from "./worker/wake.ts";
 import type { Workspace } from "./workspace.ts";
@@ -34,8 +34,10 @@ const OPERATIONS: Operations = {
   decide: ({ use }, title, details) => use(recorder).decide(title, details),
   addTask: ({ use }, text, options) => use(recorder).addTask(text, options),
   updateTask: ({ use }, task, { status, ...details } = {}) => use(recorder).changeTask(task, status, details),
-  tasks: async ({ use }, options) =>
-    tasksIn(use(documents).read(TODO)).filter(({ status }) => options?.all || status !== "done"),
+  async tasks(workspace, options) {
+    const todo = await memoryReader(workspace, "fail").document(TODO);
+    return tasksIn(todo).filter(({ status }) => options?.all || status !== "done");
+  },
   record: (workspace, schema, text, options) => recordEntry(workspace, schema, text, options?.fields, options?.space),
   async brief(workspace, options) {
     const { composeBrief } = await import("./services/brief.ts");

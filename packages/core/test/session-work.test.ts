@@ -13,7 +13,14 @@ async function after(...runs: (string | [string, string])[]) {
   for (const run of runs) {
     const [line, output = ""] = [run].flat();
     const failed = line.startsWith("✗ ");
-    await tracker.command({ type: "command", command: line.slice(failed ? 2 : 0), cwd: "/shop", output, failed });
+    await tracker.command({
+      type: "command",
+      time: 0,
+      command: line.slice(failed ? 2 : 0),
+      cwd: "/shop",
+      output,
+      failed,
+    });
   }
   return digestLog(digest, "raw");
 }

@@ -1,10 +1,11 @@
 import { type Fields, fields, text } from "./records.ts";
+import { isRelayed } from "./relayed.ts";
 
 /** What the client, an editor or a hook adds to a prompt. A hook's may be cpr's own brief. */
 const INJECTED =
   /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics|[a-z]{1,12}(?:-[a-z]{1,12}){0,3}-hook)>/g;
 const NOT_TYPED =
-  /^(?:<(?:local-command-\w+|bash-std(?:out|err)|task-notification|teammate-message|agent-notification)[ >]|\[Request interrupted by user|Caveat: The messages below were generated)/;
+  /^(?:<(?:local-command-\w+|bash-std(?:out|err))[ >]|\[Request interrupted by user|Caveat: The messages below were generated)/;
 /** These steer the client or cpr, and ask nothing of the agent. */
 const HOUSEKEEPING = new Set(
   (
@@ -55,7 +56,7 @@ export function typedText(message: string, source: Fields): string {
   const origin = text(fields(source.origin).kind);
   if (source.isMeta || (origin && origin !== "human")) return "";
   const own = withoutInjected(message);
-  if (NOT_TYPED.test(own)) return "";
+  if (NOT_TYPED.test(own) || isRelayed(own)) return "";
   if (/^<command-(?:name|message|args)>/.test(own)) return slashCommand(own);
   // Enter after a backslash starts a new line, and older clients keep the backslash.
   return (tagged(own, "user-memory-input") ?? own).replace(/(?<! )\\\n/g, "\n");

@@ -1,7 +1,9 @@
+import { resolve } from "node:path";
 import { UsageError } from "@cpr-memory/core/errors";
+import { shownText } from "@cpr-memory/core/memory/reader";
 import { type Command, Option } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { plugins, settings } from "../services/base.ts";
+import { files, plugins, settings } from "../services/base.ts";
 import { writeOutput } from "../services/output-file.ts";
 import { type ShortenOptions, shorten } from "../shorthand/shorten.ts";
 import { readInput } from "../terminal/input.ts";
@@ -23,14 +25,19 @@ async function run(file: string | undefined, options: Options): Promise<void> {
   if (options.check && (options.output ?? "-") === "-") {
     throw new UsageError(`--check needs the generated file to compare with: cpr ccl ${path} -o GENERATED --check`);
   }
-  const source = { path, text: await readInput(path) };
   const workspace = await anyWorkspace();
   const { use } = workspace;
+  const read = async (typed: string): Promise<{ path: string; text: string }> => {
+    const text = await readInput(typed);
+    const isMemory = typed !== "-" && use(files).locate(resolve(typed));
+    return { path: typed, text: isMemory ? await shownText(text) : text };
+  };
+  const source = await read(path);
   const { ccl, tokens } = use(settings);
   const tokenizer = await (await use(plugins).get("tokenizers", options.encoding ?? tokens.encoding))();
   if (options.verify !== undefined) {
     const { verify } = await import("../shorthand/verify.ts");
-    return verify(source, { path: options.verify, text: await readInput(options.verify) }, tokenizer, options);
+    return verify(source, await read(options.verify), tokenizer, options);
   }
   const compressor = await use(plugins).get("compressors", ccl.compressor);
   await shorten(source, compressor, tokenizer, { ...options, tier: options.tier ?? ccl.tier }, (output, text) =>

@@ -2,6 +2,7 @@ import { CHOICES, parseChoices } from "@cpr-memory/core/compress/curated";
 import type { WrittenLog } from "@cpr-memory/core/compress/log-writer";
 import { currentBranch } from "@cpr-memory/core/config/checkout";
 import { isExpected, messageOf, UsageError } from "@cpr-memory/core/errors";
+import { shownText } from "@cpr-memory/core/memory/reader";
 import type { Command } from "commander";
 import { collect, memoryWorkspace, withExamples } from "../command.ts";
 import { environment, project } from "../services/base.ts";
@@ -93,6 +94,8 @@ export default function define(command: Command): void {
     const branch = currentBranch(use(project).checkout);
     const log = await use(logWriter).write({ ...options, summary, sessionId, sections, branch });
     const proposals = await failureProposals(workspace);
-    report(options, { ...log, proposals }, () => withProposals(describe(log), proposals));
+    // A log that is extended may have been edited by hand.
+    const shown = { ...log, topic: await shownText(log.topic), text: await shownText(log.text) };
+    report(options, { ...shown, proposals }, () => withProposals(describe(shown), proposals));
   });
 }

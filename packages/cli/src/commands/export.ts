@@ -1,8 +1,8 @@
 import { counted } from "@cpr-memory/core/documents/wording";
 import { LEFTOVER_ADVICE } from "@cpr-memory/core/memory/leftovers";
+import { shownText } from "@cpr-memory/core/memory/reader";
 import { SPACES } from "@cpr-memory/core/memory/spaces";
 import { planWithdrawals } from "@cpr-memory/core/memory/withdraw";
-import { redact } from "@cpr-memory/core/secrets/redact";
 import { EXPORT_MARK, exportMemory } from "@cpr-memory/core/transfer/export-format";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
@@ -13,7 +13,7 @@ import { printJson, warn } from "../terminal/output.ts";
 export default function define(command: Command): void {
   withExamples(command, "cpr export -o backup.json", "cpr export --shared > team.json")
     .option("-o, --output <file>", "write it to this file, which only you can read")
-    .option("--shared", "leave out your private memory, your profile, and secrets typed in by hand")
+    .option("--shared", "leave out your private memory and your profile")
     .option("-y, --yes", "replace an --output file that this command did not write")
     .option("--json", "print JSON, which it always does")
     .action(async (options: { output?: string; shared?: boolean; yes?: boolean }) => {
@@ -23,9 +23,9 @@ export default function define(command: Command): void {
       const spaces = options.shared ? (["shared"] as const) : SPACES;
       const { exported, skipped } = exportMemory(use(files), spaces, use(settings).project);
       const withdrawn = options.shared ? planWithdrawals(use(files), "new") : [];
-      for (const file of options.shared ? exported.files : []) {
+      for (const file of exported.files) {
         file.text = withdrawn.find((each) => each.file.path === file.path)?.text ?? file.text;
-        const safe = await redact(file.text);
+        const safe = await shownText(file.text);
         if (safe !== file.text) warn(`A secret or <private> text in ${use(files).label(file)} was left out.`);
         file.text = safe;
       }

@@ -1,13 +1,14 @@
 import { counted } from "@cpr-memory/core/documents/wording";
 import { UsageError } from "@cpr-memory/core/errors";
 import type { Occasion } from "@cpr-memory/core/knowledge/keeper";
-import { type Filed, matching, readLibrary } from "@cpr-memory/core/knowledge/library";
+import { type Filed, type Kind, matching, readLibrary } from "@cpr-memory/core/knowledge/library";
 import { type Space, slugOf, subjectSlug } from "@cpr-memory/core/memory/spaces";
 import { type Command, Option } from "commander";
 import { anyWorkspace, memoryWorkspace, withExamples } from "../command.ts";
 import { environment, files } from "../services/base.ts";
 import { knowledgeKeeper } from "../services/knowledge.ts";
 import { failureProposals } from "../services/proposals.ts";
+import { memoryReader } from "../services/reader.ts";
 import { recorder } from "../services/recorder.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { describeKnowledge, listProposals, viewOf, withProposals } from "../terminal/knowledge.ts";
@@ -88,12 +89,13 @@ function inDomain<Item extends { domain: string }>(items: Item[], typed: string 
 async function list({ workspace, words, options, space }: Call): Promise<void> {
   const query = [options.search ?? [], words].flat().join(" ");
   const memory = workspace.use(files);
-  const [patterns = [], failures = []] = (["pattern", "failure"] as const).map((kind) =>
-    matching(
-      inDomain(readLibrary(memory, kind, { spaces: space && [space], onProblem: warn }), options.domain),
-      query,
-    ).map((item) => viewOf(item, memory)),
-  );
+  const reader = memoryReader(workspace);
+  const read = async (kind: Kind): Promise<ReturnType<typeof viewOf>[]> =>
+    matching(inDomain(await readLibrary(reader, kind, space && [space]), options.domain), query).map((item) =>
+      viewOf(item, memory),
+    );
+  const [patterns, failures] = [await read("pattern"), await read("failure")];
+  reader.problems.forEach(warn);
   const proposals = query ? [] : await failureProposals(workspace);
   const total = `${counted(patterns.length, "pattern")} and ${counted(failures.length, "failure")}.`;
   const text = [...[...patterns, ...failures].map(describeKnowledge), total].join("\n\n");

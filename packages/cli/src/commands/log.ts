@@ -2,6 +2,7 @@ import { toMinute } from "@cpr-memory/core/memory/time";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { events } from "../services/events.ts";
+import { memoryReader } from "../services/reader.ts";
 import { columns, report, warn } from "../terminal/output.ts";
 
 interface Options {
@@ -20,14 +21,16 @@ export default function define(command: Command): void {
     .option("--all", "every event")
     .option("--json", "print JSON")
     .action(async (options: Options) => {
-      const found = (await memoryWorkspace()).use(events).recent({
+      const workspace = await memoryWorkspace();
+      const reader = memoryReader(workspace);
+      const found = await reader.events(workspace.use(events), {
         limit: options.all ? undefined : options.limit + 1,
         where: ({ action, author }) =>
           (!options.compactions || action === "compaction") &&
           (!options.author || author.toLowerCase() === options.author.toLowerCase()),
         withGone: true,
-        onProblem: warn,
       });
+      reader.problems.forEach(warn);
       const shown = options.all ? found : found.slice(0, options.limit);
       const rows = shown.map(({ time, author, machine, action, text, gone }) => [
         toMinute(time),

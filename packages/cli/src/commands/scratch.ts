@@ -5,14 +5,14 @@ import { SCRATCHPAD } from "@cpr-memory/core/memory/spaces";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { chosen, record, TEXT_HELP, textOf } from "../recording.ts";
-import { files } from "../services/base.ts";
+import { memoryReader } from "../services/reader.ts";
 import { report } from "../terminal/output.ts";
 
 type Options = Partial<Record<ScratchKind | "json", boolean>>;
 
 async function show(options: Options): Promise<void> {
-  const memory = (await memoryWorkspace()).use(files);
-  const text = withoutMarks(memory.read(SCRATCHPAD) ?? "").trim();
+  const memory = memoryReader(await memoryWorkspace(), "fail");
+  const text = withoutMarks(await memory.text(SCRATCHPAD)).trim();
   report(options, { path: memory.label(SCRATCHPAD), text }, () => text || "The scratchpad is empty.");
 }
 

@@ -5,7 +5,7 @@ import { type Task, tasksIn } from "@cpr-memory/core/memory/tasks";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { record, TEXT_HELP, textOf } from "../recording.ts";
-import { documents } from "../services/documents.ts";
+import { memoryReader } from "../services/reader.ts";
 import { columns, report } from "../terminal/output.ts";
 
 type Options = TaskDetails & { status?: TaskStatus; by?: string; json?: boolean };
@@ -42,7 +42,8 @@ function row({ id, status, title, parent, blockedBy, dependencies, outcome }: Ta
 }
 
 async function list(options: { all?: boolean; status?: TaskStatus; json?: boolean }): Promise<void> {
-  const tasks = tasksIn((await memoryWorkspace()).use(documents).read(TODO)).filter(({ status }) =>
+  const todo = await memoryReader(await memoryWorkspace(), "fail").document(TODO);
+  const tasks = tasksIn(todo).filter(({ status }) =>
     options.status ? status === options.status : options.all || status !== "done",
   );
   report(options, { tasks }, () => columns(tasks.map(row)) || "No tasks. Add one with `cpr todo add TEXT`.");

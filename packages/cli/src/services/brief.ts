@@ -1,17 +1,19 @@
 import { Briefer, type BriefRequest } from "@cpr-memory/core/brief/briefer";
-import type { Part, View } from "@cpr-memory/core/brief/part";
+import type { Part } from "@cpr-memory/core/brief/part";
 import { type Brief, renderBrief } from "@cpr-memory/core/brief/render";
+import { BriefSessions } from "@cpr-memory/core/brief/sessions";
 import { currentBranch } from "@cpr-memory/core/config/checkout";
 import type { CompressionTier } from "@cpr-memory/core/config/settings";
 import { counted } from "@cpr-memory/core/documents/wording";
 import { estimator } from "@cpr-memory/core/tokens/estimate";
+import { DEFAULT_AGENT } from "../built-in-plugins.ts";
 import type { Workspace } from "../workspace.ts";
 import { files, plugins, project, settings } from "./base.ts";
 import { briefShorthand } from "./brief-shorthand.ts";
-import { briefSources } from "./brief-sources.ts";
 import { schemas } from "./documents.ts";
 import { events, identity } from "./events.ts";
 import { failures } from "./failures.ts";
+import { memoryReader } from "./reader.ts";
 import { sessionCatalog } from "./sessions.ts";
 import { describeArrival, syncNotices } from "./sync-notices.ts";
 import { arrivals, syncState } from "./sync-state.ts";
@@ -24,8 +26,6 @@ export interface BriefOptions extends Partial<BriefRequest> {
   tier?: CompressionTier;
   /** Everything that is live, uncut and as written. */
   full?: boolean;
-  /** Only these parts, uncut and as written. */
-  views?: View[];
   /** Adds the sessions that are most about this. */
   topic?: string;
   /** A session is about to read it, so hook failures and arrivals need not be mentioned again. */
@@ -38,9 +38,11 @@ export const TITLE = "# cpr memory: a record of earlier work on this project";
 
 export async function briefer(workspace: Workspace): Promise<Briefer> {
   const { use } = workspace;
+  const reader = memoryReader(workspace);
+  const { reopenCommand } = await use(plugins).get("agents", DEFAULT_AGENT);
   return new Briefer(
-    await briefSources(workspace),
-    use(files),
+    reader,
+    new BriefSessions(reader, use(identity), reopenCommand),
     use(schemas),
     use(sessionCatalog),
     use(events),
@@ -72,7 +74,7 @@ async function sessionsAbout(workspace: Workspace, topic: string): Promise<Brief
 export async function briefParts(workspace: Workspace, options: BriefOptions): Promise<Part[]> {
   const { use } = workspace;
   const { full, views = [], notices = [], delivered = false } = options;
-  const parts = await (await briefer(workspace)).parts({
+  return (await briefer(workspace)).parts({
     ...options,
     sessions: options.sessions ?? use(settings).resume.sessions,
     branch: currentBranch(use(project).checkout),
@@ -81,7 +83,6 @@ export async function briefParts(workspace: Workspace, options: BriefOptions): P
     arrivals: arrivals(workspace, delivered).flatMap((arrival) => describeArrival(arrival) ?? []),
     notices: [...notices, ...ownNotices(workspace, delivered), ...use(plugins).problems],
   });
-  return views.length > 0 ? parts.filter(({ view }) => view && views.includes(view)) : parts;
 }
 
 /** Fits parts to the budget. The estimate is used everywhere, so that a hook and `cpr resume` give the same bytes. */

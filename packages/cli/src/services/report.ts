@@ -7,9 +7,9 @@ import { SharedFiles } from "@cpr-memory/core/report/shared-files";
 import { openWorkspace, type Workspace } from "../workspace.ts";
 import { clock, environment, files, home, project, settings } from "./base.ts";
 import { briefParts, render, TITLE } from "./brief.ts";
-import { briefSources } from "./brief-sources.ts";
 import { schemas } from "./documents.ts";
 import { events } from "./events.ts";
+import { memoryReader } from "./reader.ts";
 import { sessionCatalog } from "./sessions.ts";
 import { tokenizerOf, tokenReport } from "./tokens.ts";
 
@@ -29,7 +29,7 @@ async function briefText(workspace: Workspace, withPrivate: boolean): Promise<st
 export async function reportContents(whole: Workspace, withPrivate: boolean): Promise<ReportContents> {
   const workspace = withPrivate ? whole : await sharedOnly(whole);
   const { use } = workspace;
-  const sources = await briefSources(workspace);
+  const sources = memoryReader(workspace);
   const gatherer = new ReportGatherer(sources, use(files), use(schemas), use(sessionCatalog), use(events));
   const text = await briefText(workspace, withPrivate);
   const tokenizer = await tokenizerOf(workspace);

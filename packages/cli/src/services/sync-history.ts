@@ -51,13 +51,14 @@ export async function historyOf(workspace: Workspace, { file, limit, diff }: His
   const { use } = workspace;
   const all: ShownVersion[] = [];
   for (const space of file ? [file.space] : SPACES) {
-    const newest = (log: HistoryLog): { versions: ShownVersion[]; shallow: boolean } => {
+    const newest = async (log: HistoryLog): Promise<{ versions: ShownVersion[]; shallow: boolean }> => {
       const versions: ShownVersion[] = [];
       for (const { id, changes, ...rest } of log.versions(file?.path)) {
         if (versions.length === limit) break;
-        const shown = changes.map((change) =>
-          showChange(log.contents, change, use(files).label({ space, path: change.path }), diff),
-        );
+        const shown: ShownChange[] = [];
+        for (const change of changes) {
+          shown.push(await showChange(log.contents, change, use(files).label({ space, path: change.path }), diff));
+        }
         versions.push({ version: shortId(id), space, ...rest, changes: shown });
       }
       return { versions, shallow: versions.length < limit && log.isShallow };

@@ -4,7 +4,7 @@ import type { SchemaRegistry } from "../documents/registry.ts";
 import { decisionOf, supersededAmong } from "../documents/schemas/decisions.ts";
 import { messageOf } from "../errors.ts";
 import type { EventLog } from "../memory/event-log.ts";
-import type { MemoryFiles } from "../memory/files.ts";
+import type { MemoryReader } from "../memory/reader.ts";
 import {
   DECISIONS,
   type FileRef,
@@ -16,13 +16,13 @@ import {
   SPACES,
   TODO,
 } from "../memory/spaces.ts";
-import { redact } from "../secrets/redact.ts";
 import type { ListedSession, SessionCatalog } from "../sessions/catalog.ts";
+import { withoutFixed } from "../sessions/fixed.ts";
 import { factPart } from "./fact-parts.ts";
 import { eventPart, isNews, noticePart, pointerPart } from "./news-parts.ts";
-import type { Part } from "./part.ts";
-import { attemptItems, detailParts, sessionListPart } from "./session-parts.ts";
-import type { BriefSources } from "./sources.ts";
+import type { Part, View } from "./part.ts";
+import { attemptItems, type BriefSession, detailParts, sessionListPart } from "./session-parts.ts";
+import type { BriefSessions } from "./sessions.ts";
 import { decisionPart, failureItems, noteParts, pluginPart, scratchPart, taskPart } from "./work-parts.ts";
 
 export interface BriefRequest {
@@ -35,6 +35,8 @@ export interface BriefRequest {
   compacted?: boolean;
   /** Every detail of decisions, and older notes too. */
   whole?: boolean;
+  /** Only these parts. */
+  views?: View[];
   /** Sessions about a topic that was asked for. */
   related?: { topic: string; sessions: ListedSession[] };
   notices?: string[];
@@ -46,12 +48,14 @@ export interface BriefRequest {
 const RECAP_TOKENS = 8000;
 /** Of these, the latest five are shown, others' first. */
 const EVENTS_CONSIDERED = 30;
+/** As many as the catalog keeps at hand. */
+const OWN_SESSION_WITHIN = 50;
 
 /** Gathers the parts of a brief, in the order in which they are shown. */
 export class Briefer {
   constructor(
-    private readonly sources: BriefSources,
-    private readonly files: MemoryFiles,
+    private readonly sources: MemoryReader,
+    private readonly sessions: BriefSessions,
     private readonly schemas: SchemaRegistry,
     private readonly catalog: SessionCatalog,
     private readonly events: EventLog,
@@ -60,29 +64,28 @@ export class Briefer {
 
   async parts(request: BriefRequest): Promise<Part[]> {
     const { sources, me } = this;
-    const { whole = false, related } = request;
+    const { whole = false, views = [], related } = request;
     const working = await Promise.all([TODO, NOTES, SCRATCHPAD, DECISIONS].map((file) => sources.document(file)));
     const [todo, notes, scratchpad, decisions] = working as [Document, Document, Document, Document];
 
-    const { own, past } = this.choose(request);
-    const sessions = await Promise.all([...(own ? [own] : []), ...past].map((session) => sources.session(session)));
-    const details = sessions[0] ? detailParts(sessions[0], own !== undefined) : [];
+    const { sessions, detailed, compacted, relatedSessions } = await this.readSessions(request);
+    const details = detailed.flatMap((session) => detailParts(session, compacted));
     const failures = await this.documentsIn("knowledge/failures");
-    const attempts = [...failures.flatMap(({ document }) => failureItems(document, me)), ...attemptItems(sessions)];
-    const relatedSessions = await Promise.all(related?.sessions.map((session) => sources.session(session)) ?? []);
+    const attempts = [
+      ...failures.flatMap(({ document }) => failureItems(document, me, whole)),
+      ...attemptItems(sessions, detailed),
+    ];
     const superseded = [...supersededAmong(decisions.entries)].map((entry) => decisionOf(entry).title);
-    const recent = this.events.recent({
+    const recent = await sources.events(this.events, {
       limit: EVENTS_CONSIDERED,
       where: (event) => isNews(event, superseded),
-      onProblem: (message) => sources.problems.push(message),
     });
-    for (const event of recent) event.text = await redact(event.text);
     const arrivals = (request.arrivals ?? []).map((text) => ({ text, verbatim: true }));
 
     const parts: Part[] = [
       ...(await this.firstTier()),
-      ...(own ? details : []),
-      taskPart(todo, me),
+      ...(compacted ? details : []),
+      taskPart(todo, me, whole),
       ...noteParts(notes, me, whole),
       scratchPart(scratchpad, me),
       {
@@ -94,8 +97,11 @@ export class Briefer {
       },
       decisionPart(decisions, me, whole),
       ...(await this.pluginParts()),
-      ...(own ? [] : details),
-      sessionListPart("Earlier sessions", sessions.slice(1)),
+      ...(compacted ? [] : details),
+      sessionListPart(
+        "Earlier sessions",
+        sessions.filter((session) => !detailed.includes(session)),
+      ),
       { ...sessionListPart(`Sessions about "${related?.topic}"`, relatedSessions, true), floor: 0.3 },
       {
         heading: "Changed elsewhere since the last session here",
@@ -106,11 +112,14 @@ export class Briefer {
       },
       eventPart(recent, this.identity),
       pointerPart(
-        sources.list(SPACES, "topics").map((file) => this.files.label(file)),
+        sources.list(SPACES, "topics").map((file) => this.sources.label(file)),
         await this.documentsIn("knowledge/patterns"),
       ),
     ];
     const skipped = [...sources.problems.splice(0), ...this.catalog.problems()].map((problem) => `Skipped: ${problem}`);
+    // A part that is empty because its file cannot be read has to say so.
+    if (views.length > 0)
+      return [noticePart([...new Set(skipped)]), ...parts.filter(({ view }) => view && views.includes(view))];
     const large = working.reduce((sum, { source }) => sum + source.length / 4, 0) > RECAP_TOKENS;
     const advice = large
       ? [`The working files are over ${RECAP_TOKENS} tokens. \`cpr recap\` and \`cpr tidy\` shorten them.`]
@@ -122,7 +131,7 @@ export class Briefer {
   /** L1: the profile, and the shared and private MEMORY.md. */
   firstTier(): Promise<Part[]> {
     const part = async (heading: string, file: FileRef, floor: number): Promise<Part> =>
-      factPart(heading, await this.sources.document(file), this.files.label(file), floor, this.me);
+      factPart(heading, await this.sources.document(file), this.sources.label(file), floor, this.me);
     return Promise.all([
       part("Profile", PROFILE, 0.05),
       part("Memory", MEMORY, 0.2),
@@ -131,6 +140,31 @@ export class Briefer {
   }
 
   private readonly me = (): string => this.identity.author;
+
+  /** `detailed` are shown in full: the user's own last session, and a teammate's if that is later. */
+  private async readSessions(
+    request: BriefRequest,
+  ): Promise<Record<"sessions" | "detailed" | "relatedSessions", BriefSession[]> & { compacted: boolean }> {
+    const read = (listed: ListedSession[]): Promise<BriefSession[]> =>
+      Promise.all(listed.map((session) => this.sessions.read(session)));
+    const { own, past } = this.choose(request);
+    const recent = await read([...(own ? [own] : []), ...past]);
+    if (recent.length > 0 && recent.every(({ by }) => by)) {
+      // A busy team must not push the user's own last session out.
+      const others = this.catalog.recent({ limit: OWN_SESSION_WITHIN });
+      const mine = others.filter(({ digest, sessionId }) => digest && sessionId !== request.reader);
+      recent.push(...(await read(mine.slice(0, 1))));
+    }
+    const all = [...recent, ...(await read(request.related?.sessions ?? []))];
+    const logs = await withoutFixed(
+      all.map(({ log }) => log),
+      request.branch,
+    );
+    const settled = all.map((session, index) => ({ ...session, log: logs[index] ?? session.log }));
+    const sessions = settled.slice(0, recent.length);
+    const detailed = [...new Set([sessions.find(({ by }) => !by), sessions[0]])].flatMap((session) => session ?? []);
+    return { sessions, detailed, compacted: own !== undefined, relatedSessions: settled.slice(recent.length) };
+  }
 
   private choose({ sessions, branch, reader, compacted }: BriefRequest): {
     own?: ListedSession;
@@ -146,7 +180,7 @@ export class Briefer {
 
   private documentsIn(folder: string): Promise<{ label: string; document: Document }[]> {
     const read = async (file: FileRef): Promise<{ label: string; document: Document }> => ({
-      label: this.files.label(file),
+      label: this.sources.label(file),
       document: await this.sources.document(file),
     });
     return Promise.all(this.sources.list(SPACES, folder).map(read));
@@ -163,7 +197,7 @@ export class Briefer {
       const files = owned.filter(({ path }) => this.schemas.forPath(path) === schema);
       try {
         const documents = await Promise.all(files.map((file) => this.sources.document(file)));
-        if (files[0]) parts.push(pluginPart(schema, documents, this.files.label(files[0]), this.me));
+        if (files[0]) parts.push(pluginPart(schema, documents, this.sources.label(files[0]), this.me));
       } catch (error) {
         // A plugin's fault costs only its own part.
         this.sources.problems.push(messageOf(error));

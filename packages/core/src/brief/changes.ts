@@ -8,7 +8,7 @@ export type Told = [heading: string, text: string][];
 /** Under these headings, something that is gone has been finished or withdrawn, which the reader has to hear. */
 const WITHDRAWN_FROM = ["Profile", "Memory", "Private memory", "Open tasks", "Decisions in force"];
 /** A session moves down these as others follow it, which is no news. */
-const HISTORY = ["Last session", "Earlier sessions", "Failed attempts"];
+const HISTORY = ["Last session", "A teammate's session", "Earlier sessions", "Failed attempts"];
 
 const wordsOf = ({ text, suffix = "" }: Item): string => shorten(text, 2000) + suffix;
 
@@ -29,6 +29,7 @@ export function changedParts(parts: Part[], current: Brief, told: Told): Part[] 
   const shown = new Set(current.shown.map(({ item }) => item));
   const added = parts.map((part) => ({
     ...part,
+    older: 0,
     items: part.items.filter((item) => shown.has(item) && !known.has(keyOf(part.heading, wordsOf(item)))),
   }));
   const items = told

@@ -11,6 +11,8 @@ export interface Shown {
 export interface Measure {
   /** An item as it will be printed, given its text, which may have been cut. */
   format(item: Item, text: string, part: Part): string;
+  /** The line that stands above it. */
+  group(item: Item): string;
   cost(text: string): number;
 }
 
@@ -41,7 +43,7 @@ class Allocation {
     this.shown.set(part, shown);
     while (shown.length < Math.min(count, part.items.length)) {
       const item = part.items[shown.length] as Item;
-      const lines = [`\n## ${part.heading}`, item.group && `${part.heading}\n${item.group}`];
+      const lines = [`\n## ${part.heading}`, item.group && `${part.heading}\n${this.measure.group(item)}`];
       const fresh = lines.filter((line) => line && !this.headings.has(line)) as string[];
       const overhead = fresh.reduce((sum, line) => sum + this.measure.cost(line.slice(line.indexOf("\n"))), 0);
       const spent = this.spent.get(part) ?? 0;

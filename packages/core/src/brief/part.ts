@@ -3,6 +3,8 @@ export interface Item {
   text: string;
   /** A line that has to stand above it, such as the heading that it was written under. */
   group?: string;
+  /** Its group is the brief's own line that announces the user's words, and holds no stored text. */
+  spoken?: boolean;
   /** Follows the text even when that is cut, such as whose entry it is. */
   suffix?: string;
   /** Never put into shorthand: the user's words, paths, commands and errors. */
@@ -16,6 +18,8 @@ export interface Part {
   heading: string;
   /** Most important first. */
   items: Item[];
+  /** How many more are too old to be among the items. They count as left out. */
+  older?: number;
   /** The items share one line, after their group. */
   inline?: boolean;
   /** The share of the budget that it gets however much the others want. */

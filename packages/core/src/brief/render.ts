@@ -1,7 +1,8 @@
 import { hanging } from "../documents/edit.ts";
 import { printable } from "../documents/printable.ts";
-import { counted } from "../documents/wording.ts";
+import { counted, oneLine } from "../documents/wording.ts";
 import { fit, type Measure, type Shown } from "./fit.ts";
+import { inert, inertLine } from "./inert.ts";
 import type { Item, Part } from "./part.ts";
 
 export interface Limits {
@@ -31,6 +32,11 @@ export interface Brief {
   shown: { part: Part; item: Item }[];
 }
 
+/** Only the brief itself may say that what follows are the user's words. */
+function groupLine({ group = "", spoken }: Item): string {
+  return spoken || !group ? group : inertLine(printable(group));
+}
+
 function measureFor({ tokens, characters }: Limits, style: Style): Measure {
   const formatted = new Map<string, string>();
   const costs = new Map<string, number>();
@@ -40,8 +46,9 @@ function measureFor({ tokens, characters }: Limits, style: Style): Measure {
       const plain = printable(text);
       if (!item.verbatim && !formatted.has(plain)) formatted.set(plain, style.shorthand(plain).trim() || plain);
       const words = `${item.verbatim ? plain : formatted.get(plain)}${printable(item.suffix ?? "")}`;
-      return part.inline ? ` ${words},` : `\n- ${hanging(words, "  ")}`;
+      return part.inline ? ` ${inertLine(words)},` : `\n- ${hanging(inert(words), "  ")}`;
     },
+    group: groupLine,
     // Whichever limit a text uses more of is its cost, so one sum keeps both.
     cost(text): number {
       const cost = costs.get(text) ?? Math.max(style.count(text), text.length * perCharacter);
@@ -56,11 +63,11 @@ function body(parts: Part[], shown: Map<Part, Shown[]>): string {
   let heading: string | undefined;
   for (const part of parts) {
     const items = shown.get(part)?.toSorted((a, b) => (a.item.order ?? 0) - (b.item.order ?? 0)) ?? [];
-    if (items.length > 0 && part.heading !== heading) text += `\n## ${printable(part.heading)}`;
+    if (items.length > 0 && part.heading !== heading) text += `\n## ${oneLine(printable(part.heading))}`;
     if (items.length > 0) heading = part.heading;
     for (const [group, members] of groupsOf(items)) {
       const lines = members.map((each) => each.text).join("");
-      text += `${group ? `\n${printable(group)}` : ""}${part.inline ? lines.slice(0, -1) : lines}`;
+      text += `${group ? `\n${group}` : ""}${part.inline ? lines.slice(0, -1) : lines}`;
     }
   }
   return text;
@@ -70,9 +77,10 @@ function body(parts: Part[], shown: Map<Part, Shown[]>): string {
 function groupsOf(items: Shown[]): Map<string, Shown[]> {
   const groups = new Map<string, Shown[]>([["", []]]);
   for (const shown of items) {
-    const members = groups.get(shown.item.group ?? "") ?? [];
+    const line = groupLine(shown.item);
+    const members = groups.get(line) ?? [];
     members.push(shown);
-    groups.set(shown.item.group ?? "", members);
+    groups.set(line, members);
   }
   return groups;
 }
@@ -80,7 +88,7 @@ function groupsOf(items: Shown[]): Map<string, Shown[]> {
 function omissions(parts: Part[], shown: Map<Part, Shown[]>): Omission[] {
   return parts.flatMap((part) => {
     const items = shown.get(part) ?? [];
-    const count = part.items.length - items.length;
+    const count = part.items.length - items.length + (part.older ?? 0);
     const cut = items.filter((each) => each.cut).length;
     return count + cut > 0 ? { what: part.noun[(count || cut) === 1 ? 0 : 1], count, cut, command: part.more } : [];
   });
@@ -99,7 +107,7 @@ function footer(omitted: Omission[], terse: boolean): string {
       count > 0 ? `${count} ${what}` : `the end of ${cut} ${what}`,
     ]);
   }
-  return `\nLeft out: ${[...byCommand].map(([command, what]) => `${what.join(", ")} (${printable(command)})`).join("; ")}`;
+  return `\nLeft out: ${[...byCommand].map(([command, what]) => `${what.join(", ")} (${oneLine(printable(command))})`).join("; ")}`;
 }
 
 /** The parts under `title`, within both limits, ending with what was left out. */

@@ -1,6 +1,6 @@
 import { oneLine, shorten } from "../documents/wording.ts";
 import { toMinute } from "../memory/time.ts";
-import { type FailedAttempt, isUnresolved, type Request, type SessionLog } from "../sessions/log.ts";
+import { type FailedAttempt, isOpen, type Request, type SessionLog } from "../sessions/log.ts";
 import { withDetails } from "./entry-items.ts";
 import type { Item, Part } from "./part.ts";
 
@@ -12,6 +12,8 @@ export interface BriefSession {
   reopen: string | undefined;
   /** Set if it is somebody else's. */
   by: string | undefined;
+  /** Whether it is known to be this user's. A shared log that names nobody may be anyone's. */
+  own: boolean;
 }
 
 /** How many of the user's latest instructions outrank everything else after a compaction. */
@@ -36,7 +38,7 @@ export function attemptItem({ command, text, error, times, edited, worked }: Fai
 }
 
 /** The latest few, then corrections, then the first, which usually sets the goal, then the rest. */
-function requestItems(log: SessionLog): Item[] {
+function requestItems({ log, by, own }: BriefSession): Item[] {
   const all = standing(log).map((request, order) => ({ ...request, order }));
   const newestFirst = all.toReversed();
   const corrections = newestFirst.filter(({ mark }) => mark === "correction");
@@ -49,7 +51,8 @@ function requestItems(log: SessionLog): Item[] {
   return [...ranked].map(({ text, mark, order }) => ({
     text: `"${text.replace(/\n\s*\n/g, "\n")}"`,
     suffix: mark && ` (${mark})`,
-    group: "The user said, oldest first:",
+    group: own ? "The user said, oldest first:" : `Requests in ${by ? `${by}'s` : "its"} log, oldest first:`,
+    spoken: own,
     verbatim: true,
     order,
   }));
@@ -57,13 +60,13 @@ function requestItems(log: SessionLog): Item[] {
 
 /** One session in full. After a compaction it is the reader's own, and what it needs comes before all else. */
 export function detailParts(session: BriefSession, compacted: boolean): Part[] {
-  const { log, label } = session;
-  const heading = compacted ? "This session, before the compaction" : "Last session";
+  const { log, label, by } = session;
+  const heading = compacted ? "This session, before the compaction" : by ? "A teammate's session" : "Last session";
   const part = (noun: Part["noun"], floor: number, items: Item[], needed = 0, inline = false): Part => ({
     heading,
     items,
     inline,
-    floor: compacted ? floor * 1.5 : floor,
+    floor: compacted ? floor * 1.5 : by ? floor / 2 : floor,
     essential: compacted && needed > 0 ? { count: needed, rank: 1 } : undefined,
     noun,
     more: `cpr show ${label}`,
@@ -71,7 +74,7 @@ export function detailParts(session: BriefSession, compacted: boolean): Part[] {
   const listed = (group: string, texts: (string | undefined)[], verbatim = false): Item[] =>
     texts.flatMap((text, order) => (text ? { text, group, verbatim, order } : [])).reverse();
   const all = Number.POSITIVE_INFINITY;
-  const unresolved = log.failures.filter((attempt) => attempt.command && isUnresolved(attempt));
+  const unresolved = log.failures.filter(isOpen);
   const failures = unresolved.map((attempt, order) => ({
     ...attemptItem(attempt),
     group: "Unresolved failures:",
@@ -86,7 +89,7 @@ export function detailParts(session: BriefSession, compacted: boolean): Part[] {
   ];
   return [
     { ...part(["line of its summary", "lines of its summary"], 0.06, overview), essential: { count: 1, rank: 1 } },
-    part(["request", "requests"], 0.08, requestItems(log), LATEST_REQUESTS),
+    part(["request", "requests"], 0.08, requestItems(session), LATEST_REQUESTS),
     part(["unresolved failure", "unresolved failures"], 0.04, failures.reverse(), all),
     part(
       ["changed file", "changed files"],
@@ -120,7 +123,7 @@ function gist(session: BriefSession, withLabel: boolean): Item {
   const text = withDetails(describe(session), {
     log: withLabel || !session.reopen ? label : undefined,
     outcome: shorten(oneLine(log.outcome ?? log.resumeContext ?? ""), 160),
-    asked: asked && !log.outcome ? `"${shorten(oneLine(asked), 120)}"` : undefined,
+    [session.by ? "they asked" : "asked"]: asked && !log.outcome ? `"${shorten(oneLine(asked), 120)}"` : undefined,
     changed: some(
       log.files.map(({ path }) => path),
       3,
@@ -139,16 +142,17 @@ export function sessionListPart(heading: string, sessions: BriefSession[], withL
   return { heading, items, floor: 0.12, noun: ["session", "sessions"], more: "cpr resume --full" };
 }
 
-/** What went wrong in these sessions, newest first, less what `detailParts` shows of the first one. */
-export function attemptItems(sessions: BriefSession[]): Item[] {
+/** What went wrong in these sessions, newest first, less what `detailParts` shows of the `detailed` ones. */
+export function attemptItems(sessions: BriefSession[], detailed: BriefSession[]): Item[] {
   const seen = new Set<string>();
-  return sessions.flatMap(({ log, by }, index) =>
-    log.failures.toReversed().flatMap((attempt) => {
+  return sessions.flatMap((session) =>
+    session.log.failures.toReversed().flatMap((attempt) => {
+      const { log, by } = session;
       const key = `${attempt.command ?? attempt.text}\n${attempt.error}`;
       const repeated = seen.has(key);
       seen.add(key);
-      const open = attempt.command !== undefined && isUnresolved(attempt);
-      if (repeated || (open && index === 0)) return [];
+      const open = isOpen(attempt);
+      if (repeated || (open && detailed.includes(session))) return [];
       const item = attemptItem(attempt);
       const when = open ? ` (unresolved on ${(log.lastActivity ?? log.started ?? "that day").slice(0, 10)})` : "";
       return { ...item, suffix: `${item.suffix ?? ""}${when}${by ? ` (by ${by})` : ""}` };

@@ -1,7 +1,8 @@
 import { type Document, type Entry, fieldOf } from "../documents/document.ts";
+import { fieldName } from "../documents/fields.ts";
 import type { DocumentSchema } from "../documents/schema.ts";
 import { decisionOf, supersededAmong } from "../documents/schemas/decisions.ts";
-import { liveNotes, type NoteKind, noteDay, noteText } from "../documents/schemas/notes.ts";
+import { labelOf, liveNotes, type NoteKind, noteDay, noteText } from "../documents/schemas/notes.ts";
 import { TASK_STATUSES, taskStatus } from "../documents/schemas/todo.ts";
 import { shorten } from "../documents/wording.ts";
 import { entryItem, withDetails, withoutBullet } from "./entry-items.ts";
@@ -9,7 +10,13 @@ import type { Item, Part } from "./part.ts";
 
 type Me = () => string;
 
-export function taskPart({ entries }: Document, me: Me): Part {
+/** For a part in full: the fields that its short form does not name. */
+function otherFields({ fields }: Entry, named: string[]): Record<string, string> {
+  const known = named.map(fieldName);
+  return Object.fromEntries(fields.flatMap(({ name, value }) => (known.includes(name) ? [] : [[name, value]])));
+}
+
+export function taskPart({ entries }: Document, me: Me, whole: boolean): Part {
   const enclosing: Entry[] = [];
   const tasks = entries.map((entry) => {
     while ((enclosing.at(-1)?.to ?? Number.POSITIVE_INFINITY) <= entry.from) enclosing.pop();
@@ -26,6 +33,7 @@ export function taskPart({ entries }: Document, me: Me): Part {
       needs: fieldOf(entry, "dependencies"),
       next: fieldOf(entry, "next action"),
       notes: fieldOf(entry, "notes"),
+      ...(whole && otherFields(entry, ["status", "blocked by", "dependencies", "next action", "notes"])),
     });
     return entryItem(entry, text, me);
   });
@@ -42,7 +50,7 @@ export function decisionPart({ entries }: Document, me: Me, whole: boolean): Par
     const text = withDetails(title, {
       decision: brief(fieldOf(entry, "decision")),
       why: brief(rationale),
-      ...(whole && { alternatives: fieldOf(entry, "alternatives"), impact: fieldOf(entry, "impact"), made: time }),
+      ...(whole && { ...otherFields(entry, ["decision", "rationale", "why", "supersedes", "source id"]), made: time }),
     });
     return entryItem(entry, text, me);
   });
@@ -59,7 +67,19 @@ const NOTE_PARTS: [NoteKind | "note", group: string, noun: Part["noun"], floor: 
   ["reference", "References:", ["reference", "references"], 0.005],
 ];
 
-/** The recap and the notes that still hold. With `whole`, older discoveries and references too. */
+/** Newest first, however old. A blocker or a next action that was resolved is no longer one. */
+function everyNote(document: Document, kind: NoteKind | "note"): Entry[] {
+  if (kind === "blocker" || kind === "next") return liveNotes(document, kind, Number.POSITIVE_INFINITY);
+  const noted = document.entries.filter(
+    (entry) => entry.kind === kind && !/^(?:none|n\/a|nothing)\.?$/i.test(noteText(entry)),
+  );
+  const prose = document.parts.filter(
+    (part) => kind === "note" && part.kind === "text" && !labelOf(part.title) && !/^(?:<!--|[-*_\s]*$)/.test(part.text),
+  );
+  return [...noted, ...prose].sort((a, b) => b.from - a.from);
+}
+
+/** The recap and the notes that still hold. With `whole`, older ones and loose prose too, which are else counted. */
 export function noteParts(document: Document, me: Me, whole: boolean): Part[] {
   const shared = { heading: "Notes", more: "cpr resume --notes", view: "notes" } as const;
   const of = (kind: string): Entry[] => document.entries.filter((entry) => entry.kind === kind);
@@ -68,13 +88,14 @@ export function noteParts(document: Document, me: Me, whole: boolean): Part[] {
     group: "Previously:",
   }));
   const notes = NOTE_PARTS.map(([kind, group, noun, floor]): Part => {
-    const all = kind === "note" || (whole && kind !== "blocker" && kind !== "next");
-    const items = (all ? of(kind).reverse() : liveNotes(document, kind)).map((entry): Item => {
+    const all = everyNote(document, kind);
+    const chosen = whole ? all : kind === "note" ? of(kind).reverse() : liveNotes(document, kind);
+    const items = chosen.map((entry): Item => {
       const { text, suffix } = entryItem(entry, withoutBullet(`- ${noteText(entry)}`), me);
       const day = noteDay(entry);
       return { text, suffix, order: entry.from, group: day ? group.replace(":", ` (${day}):`) : group };
     });
-    return { ...shared, items, floor, noun };
+    return { ...shared, items, older: Math.max(0, all.length - chosen.length), floor, noun };
   });
   return [
     { ...shared, items: recap, floor: 0.05, noun: ["paragraph of the recap", "paragraphs of the recap"] },
@@ -101,12 +122,16 @@ export function scratchPart({ entries }: Document, me: Me): Part {
 }
 
 /** Recorded dead ends, from `knowledge/failures/`. */
-export function failureItems({ entries }: Document, me: Me): Item[] {
+export function failureItems({ entries }: Document, me: Me, whole: boolean): Item[] {
   return entries
     .filter(({ kind }) => kind !== "use")
     .toReversed()
     .map((entry) => {
-      const details = { problem: fieldOf(entry, "problem"), better: fieldOf(entry, "better approach") };
+      const details = {
+        problem: fieldOf(entry, "problem"),
+        better: fieldOf(entry, "better approach"),
+        ...(whole && otherFields(entry, ["problem", "better approach"])),
+      };
       return entryItem(entry, withDetails(entry.title.replace(/^❌\s*/, ""), details), me);
     });
 }

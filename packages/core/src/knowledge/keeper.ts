@@ -5,13 +5,13 @@ import { parseDocument } from "../documents/document.ts";
 import { derivedId, randomId } from "../documents/ids.ts";
 import { parseRate, type StatedRate } from "../documents/schemas/knowledge.ts";
 import { oneLine } from "../documents/wording.ts";
-import { UsageError } from "../errors.ts";
+import { CprError, UsageError } from "../errors.ts";
 import { cleanFields, cleanText } from "../memory/entry-text.ts";
 import type { EventLog } from "../memory/event-log.ts";
 import type { MemoryFiles } from "../memory/files.ts";
+import type { MemoryReader } from "../memory/reader.ts";
 import { type FileRef, type Space, slugOf, subjectSlug } from "../memory/spaces.ts";
 import { type Clock, dayOf, timestamp } from "../memory/time.ts";
-import { redact } from "../secrets/redact.ts";
 import { recordUse } from "./edit.ts";
 import type { Use } from "./entries.ts";
 import { type Described, knowledgeTemplate } from "./format.ts";
@@ -56,6 +56,7 @@ function statedRate(written: string | undefined): StatedRate | undefined {
 export class KnowledgeKeeper {
   constructor(
     private readonly files: MemoryFiles,
+    private readonly reader: () => MemoryReader,
     private readonly events: EventLog,
     private readonly identity: Identity,
     private readonly clock: Clock,
@@ -96,7 +97,8 @@ export class KnowledgeKeeper {
     // Format 1 has files that are named without the signs, such as `c.md` for C++. Only a use of an entry goes there.
     const signless = missing && typed.domain ? slugOf(typed.domain) : undefined;
     const known =
-      this.find(kind, wanted, domain, space) ?? (signless ? this.find(kind, wanted, signless, space) : undefined);
+      (await this.find(kind, wanted, domain, space)) ??
+      (signless ? await this.find(kind, wanted, signless, space) : undefined);
     if (!known && missing) {
       throw new UsageError(`There is no ${kind} "${wanted}" yet. ${missing}, or see \`cpr knowledge list\`.`);
     }
@@ -113,15 +115,24 @@ export class KnowledgeKeeper {
       );
       this.files.write(file, recordUse(before, item, use, () => ({ id: randomId(), author })).source);
       const action = `knowledge.${use.success ? "success" : "failure"}`;
-      await this.events.add(file.space, { action, text: await redact(`${domainOf(file)}: ${item.name}`) });
-      const recorded = this.find(kind, item.name, subjectSlug(domainOf(file)), file.space);
-      if (!recorded) throw new Error(`The ${kind} that was written to ${file.path} cannot be read back`);
+      await this.events.add(file.space, { action, text: `${domainOf(file)}: ${item.name}` });
+      const recorded = await this.find(kind, item.name, subjectSlug(domainOf(file)), file.space);
+      if (!recorded) {
+        throw new CprError(
+          `The ${kind} was written to ${this.files.label(file)}, but a <private> there hides it. \`cpr lint\` names the line.`,
+        );
+      }
       return recorded;
     });
   }
 
-  private find(kind: Kind, name: string, domain: string | undefined, space: Space | undefined): Filed | undefined {
-    const all = readLibrary(this.files, kind, { spaces: space && [space] }).filter(
+  private async find(
+    kind: Kind,
+    name: string,
+    domain: string | undefined,
+    space: Space | undefined,
+  ): Promise<Filed | undefined> {
+    const all = (await readLibrary(this.reader(), kind, space && [space])).filter(
       (item) =>
         (item.id === name || gistOf(item.name) === gistOf(name)) && (!domain || subjectSlug(item.domain) === domain),
     );

@@ -2,8 +2,7 @@ import { gistOf } from "../archive/supplied.ts";
 import { parseDocument } from "../documents/document.ts";
 import { idOf } from "../documents/ids.ts";
 import { failuresSchema, patternsSchema } from "../documents/schemas/knowledge.ts";
-import { isExpected, messageOf } from "../errors.ts";
-import type { MemoryFiles } from "../memory/files.ts";
+import type { MemoryReader } from "../memory/reader.ts";
 import { type FileRef, SPACES, type Space } from "../memory/spaces.ts";
 import { type Knowledge, readKnowledge } from "./entries.ts";
 
@@ -30,24 +29,19 @@ export function withTwinsJoined<Item extends Knowledge>(items: Item[]): Item[] {
   return [...byName.values()];
 }
 
-/** Every pattern or failure of these spaces. A file that cannot be read is reported and skipped. */
-export function readLibrary(
-  files: MemoryFiles,
+/** Every pattern or failure of these spaces, as it may be shown. */
+export async function readLibrary(
+  reader: MemoryReader,
   kind: Kind,
-  { spaces = SPACES, onProblem }: { spaces?: readonly Space[]; onProblem?(message: string): void } = {},
-): Filed[] {
+  spaces: readonly Space[] = SPACES,
+): Promise<Filed[]> {
   const { folder, schema } = KINDS[kind];
-  const listed = spaces.flatMap((space) => files.list(space, folder)).filter(({ path }) => path.endsWith(".md"));
-  return listed.flatMap((file) => {
-    try {
-      const items = withTwinsJoined(readKnowledge(parseDocument(schema, files.read(file) ?? "")));
-      return items.map((item) => ({ ...item, id: idOf(item.entry), file, domain: domainOf(file) }));
-    } catch (error) {
-      if (!isExpected(error)) throw error;
-      onProblem?.(messageOf(error));
-      return [];
-    }
-  });
+  const filed: Filed[] = [];
+  for (const file of reader.list(spaces, folder).filter(({ path }) => path.endsWith(".md"))) {
+    const items = withTwinsJoined(readKnowledge(parseDocument(schema, await reader.text(file))));
+    for (const item of items) filed.push({ ...item, id: idOf(item.entry), file, domain: domainOf(file) });
+  }
+  return filed;
 }
 
 /** Those that have every word of the query in their domain or their text. */

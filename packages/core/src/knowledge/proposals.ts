@@ -1,9 +1,6 @@
-import { isExpected } from "../errors.ts";
-import type { MemoryFiles } from "../memory/files.ts";
-import { type FileRef, MEMORY, PRIVATE_MEMORY, PROFILE } from "../memory/spaces.ts";
-import { redact } from "../secrets/redact.ts";
+import type { MemoryReader } from "../memory/reader.ts";
+import { MEMORY, PRIVATE_MEMORY, PROFILE } from "../memory/spaces.ts";
 import type { SessionCatalog } from "../sessions/catalog.ts";
-import { parseSessionLog } from "../sessions/log-parse.ts";
 import { readLibrary } from "./library.ts";
 import { type Proposal, recurringFailures, sightingsOfAttempts, sightingsOfFailure } from "./recurring.ts";
 
@@ -11,28 +8,15 @@ import { type Proposal, recurringFailures, sightingsOfAttempts, sightingsOfFailu
 const SESSIONS_READ = 50;
 
 /** Failures that belong in MEMORY.md. Some come from private digests: show one before storing it anywhere. */
-export async function proposeFailures(files: MemoryFiles, catalog: SessionCatalog): Promise<Proposal[]> {
-  const read = (file: FileRef | undefined): string => {
-    try {
-      return (file && files.read(file)) ?? "";
-    } catch (error) {
-      // Advice goes without a file that cannot be read. `cpr lint` names it.
-      if (isExpected(error)) return "";
-      throw error;
-    }
-  };
-  const recorded = readLibrary(files, "failure").flatMap((item) =>
+export async function proposeFailures(reader: MemoryReader, catalog: SessionCatalog): Promise<Proposal[]> {
+  const sightings = (await readLibrary(reader, "failure")).flatMap((item) =>
     item.kind === "failure" ? sightingsOfFailure(item) : [],
   );
-  const captured = catalog.recent({ limit: SESSIONS_READ }).flatMap(({ file, digest, sessionId = file.path }) => {
-    const attempts = [file, digest?.space === file.space ? undefined : digest].flatMap(
-      (log) => parseSessionLog(read(log)).failures,
-    );
-    return sightingsOfAttempts(attempts, sessionId);
-  });
-  const proposals = recurringFailures(
-    [...recorded, ...captured],
-    [MEMORY, PRIVATE_MEMORY, PROFILE].map(read).join("\n"),
-  );
-  return Promise.all(proposals.map(async (proposal) => ({ ...proposal, text: await redact(proposal.text) })));
+  for (const { file, digest, sessionId = file.path } of catalog.recent({ limit: SESSIONS_READ })) {
+    const logs = digest && digest.space !== file.space ? [file, digest] : [file];
+    const attempts = (await Promise.all(logs.map((log) => reader.log(log)))).flatMap(({ failures }) => failures);
+    sightings.push(...sightingsOfAttempts(attempts, sessionId));
+  }
+  const known = await Promise.all([MEMORY, PRIVATE_MEMORY, PROFILE].map((file) => reader.text(file)));
+  return recurringFailures(sightings, known.join("\n"));
 }

@@ -3,6 +3,7 @@ import { lineEnding, splitLines } from "../documents/lines.ts";
 import { escapeMarks } from "../documents/stamp.ts";
 import { oneLine, shorten } from "../documents/wording.ts";
 import { messageOf } from "../errors.ts";
+import { withoutPrivateText } from "../secrets/private-text.ts";
 import { formatEvent, type MemoryEvent, parseEvent } from "./event.ts";
 import type { MemoryFiles } from "./files.ts";
 import { type FileRef, SPACES, type Space, vaultFolder } from "./spaces.ts";
@@ -92,7 +93,9 @@ export class EventLog {
   }
 
   private eventsIn(file: FileRef): LoggedEvent[] {
-    const events = splitLines(this.files.read(file) ?? "").flatMap(({ text }) => parseEvent(text) ?? []);
+    const events = splitLines(withoutPrivateText(this.files.read(file) ?? "", true)).flatMap(
+      ({ text }) => parseEvent(text) ?? [],
+    );
     return events.reverse().map((event) => ({ ...event, space: file.space }));
   }
 }

@@ -1,5 +1,5 @@
 import type { Identity } from "../config/identity.ts";
-import { type Document, normalise } from "../documents/document.ts";
+import { type Document, type Entry, normalise } from "../documents/document.ts";
 import { appendBlock, appendToSection, formatItem, setFields } from "../documents/edit.ts";
 import { idOf, randomId } from "../documents/ids.ts";
 import type { DocumentSchema } from "../documents/schema.ts";
@@ -10,11 +10,10 @@ import { type TaskStatus, taskStatus } from "../documents/schemas/todo.ts";
 import { type Stamp, stamped } from "../documents/stamp.ts";
 import { oneLine } from "../documents/wording.ts";
 import { UsageError } from "../errors.ts";
-import { redact } from "../secrets/redact.ts";
 import type { MemoryDocuments } from "./documents.ts";
 import { addDecision } from "./edits/decisions.ts";
 import { addFact, pinFact, sameFact } from "./edits/facts.ts";
-import { findEntry } from "./edits/find.ts";
+import { type Found, findShown } from "./edits/find.ts";
 import { addNote } from "./edits/notes.ts";
 import { addTask, changeTask, type TaskDetails } from "./edits/tasks.ts";
 import { cleanFields, cleanText } from "./entry-text.ts";
@@ -117,14 +116,14 @@ export class Recorder {
   /** `task` is an id, or the task's text or a part of it. Without a status, only the details change. */
   async changeTask(task: string, status: TaskStatus | undefined, details: TaskDetails = {}): Promise<Recorded> {
     const change = { ...(await cleanFields(details)), today: dayOf(this.clock()) };
-    return this.apply(TODO, status ? TASK_ACTIONS[status] : "todo.edit", (document) => {
-      const entry = findEntry(document.entries, task, {
+    return this.apply(TODO, status ? TASK_ACTIONS[status] : "todo.edit", async (document) => {
+      const { stored: entry, shown } = await findShown(document, task, {
         noun: "task",
         listedBy: "cpr todo list --all",
         isLive: (each) => (taskStatus(each) === "done") === (status === "pending"),
       });
       const next = status ?? (details.blockedBy ? "blocked" : taskStatus(entry));
-      return { document: changeTask(document, entry, { ...change, status: next }), text: entry.title, id: idOf(entry) };
+      return { document: changeTask(document, entry, { ...change, status: next }), text: shown.title, id: idOf(shown) };
     });
   }
 
@@ -138,18 +137,20 @@ export class Recorder {
       Consequences: consequences,
       Tags: tags,
     };
-    return this.apply(DECISIONS, "decide", (document, stamp) => {
+    return this.apply(DECISIONS, "decide", async (document, stamp) => {
       const superseded = supersededAmong(document.entries);
-      const replaced = supersedes.map((named) =>
-        findEntry(document.entries, named, {
+      const replaced = new Map<Entry, Found>();
+      for (const named of supersedes) {
+        const found = await findShown(document, named, {
           noun: "decision",
           listedBy: "cpr resume --decisions",
           titleOf: (entry) => decisionOf(entry).title,
           isLive: (entry) => !superseded.has(entry),
-        }),
-      );
+        });
+        replaced.set(found.stored, found);
+      }
       const time = toMinute(timestamp(this.clock()));
-      return { document: addDecision(document, { title, time, fields }, [...new Set(replaced)], stamp), text: title };
+      return { document: addDecision(document, { title, time, fields }, [...replaced.values()], stamp), text: title };
     });
   }
 
@@ -163,12 +164,12 @@ export class Recorder {
 
   /** Takes a blocker or a next action out of the brief. The note stays in the file. */
   resolveNote(note: string): Promise<Recorded> {
-    return this.apply(NOTES, "note.resolve", (document) => {
-      const open = document.entries.filter(({ kind }) => kind === "blocker" || kind === "next");
-      const wanted = { noun: "blocker or next action", listedBy: "cpr resume --notes", titleOf: noteText };
-      const entry = findEntry(open, note, wanted);
-      const { document: edited } = setFields(document, entry, { Resolved: dayOf(this.clock()) });
-      return { document: edited, text: noteText(entry), id: idOf(entry) };
+    return this.apply(NOTES, "note.resolve", async (document) => {
+      const among = ({ kind }: Entry): boolean => kind === "blocker" || kind === "next";
+      const wanted = { noun: "blocker or next action", listedBy: "cpr resume --notes", titleOf: noteText, among };
+      const { stored, shown } = await findShown(document, note, wanted);
+      const { document: edited } = setFields(document, stored, { Resolved: dayOf(this.clock()) });
+      return { document: edited, text: noteText(shown), id: idOf(shown) };
     });
   }
 
@@ -200,18 +201,21 @@ export class Recorder {
     });
   }
 
-  private apply(file: FileRef, action: string, edit: (document: Document, stamp: Stamp) => Edit): Promise<Recorded> {
+  private apply(
+    file: FileRef,
+    action: string,
+    edit: (document: Document, stamp: Stamp) => Edit | Promise<Edit>,
+  ): Promise<Recorded> {
     const stamp = { id: randomId(), author: this.identity.author };
     return this.files.locked(file.space, async () => {
       const before = this.documents.read(file);
-      const { document, text, id = stamp.id } = edit(before, stamp);
+      const { document, text, id = stamp.id } = await edit(before, stamp);
       const changed = document.source !== before.source;
       if (changed) {
         this.files.write(file, document.source);
         await this.events.add(file.space, { action, text });
       }
-      // An entry that was typed by hand has not been redacted yet.
-      return { id, path: this.files.label(file), text: await redact(text), changed };
+      return { id, path: this.files.label(file), text, changed };
     });
   }
 }

@@ -1,10 +1,10 @@
-import type { BriefSources } from "../brief/sources.ts";
 import { fingerprint, readCache, readText } from "../files/read.ts";
 import { writeAtomic, writeCache } from "../files/write.ts";
 import type { MemoryFiles } from "../memory/files.ts";
+import { type MemoryReader, shownText } from "../memory/reader.ts";
 import { DECISIONS, type FileRef } from "../memory/spaces.ts";
-import { redact } from "../secrets/redact.ts";
 import type { ListedSession, SessionCatalog } from "../sessions/catalog.ts";
+import { withoutFixed } from "../sessions/fixed.ts";
 import { decisionReminders, failureReminders, sessionReminders, topicReminder } from "./reminders.ts";
 import type { RecallSources } from "./sources.ts";
 import { type KeyedReminder, toLine } from "./table.ts";
@@ -17,7 +17,7 @@ const logsOf = ({ file, digest }: ListedSession): FileRef[] =>
 export class RecallBuilder {
   constructor(
     private readonly sources: RecallSources,
-    private readonly reader: BriefSources,
+    private readonly reader: MemoryReader,
     private readonly files: MemoryFiles,
     private readonly catalog: SessionCatalog,
   ) {}
@@ -29,11 +29,14 @@ export class RecallBuilder {
     for (const file of sources.failures())
       reminders.push(failureReminders(await reader.document(file), files.label(file)));
     reminders.push(decisionReminders(await reader.document(DECISIONS), files.label(DECISIONS)));
-    for (const file of this.catalog.recent({ limit: LIVE_SESSIONS }).flatMap(logsOf)) {
-      reminders.push(sessionReminders(await reader.log(file), files.label(file), true));
+    const recent = this.catalog.recent({ limit: LIVE_SESSIONS }).flatMap(logsOf);
+    const logs = await withoutFixed(await Promise.all(recent.map((file) => reader.log(file))));
+    for (const [index, log] of logs.entries()) {
+      const file = recent[index] as FileRef;
+      reminders.push(sessionReminders(log, files.label(file), true, file.space === "shared"));
     }
     for (const { path, label } of sources.topics()) {
-      reminders.push([topicReminder(await redact(reader.attempt(() => readText(path)) ?? ""), label)]);
+      reminders.push([topicReminder(await shownText(reader.attempt(() => readText(path)) ?? ""), label)]);
     }
     const table = Buffer.from(stamp + reminders.flat().map(toLine).join(""));
     reader.attempt(() => writeAtomic(sources.liveTable, table, { flush: false }));
@@ -55,7 +58,7 @@ export class RecallBuilder {
           ? saved
           : [
               stamp,
-              sessionReminders(await reader.log(file), label, false)
+              sessionReminders(await reader.log(file), label, false, file.space === "shared")
                 .map(toLine)
                 .join(""),
             ];

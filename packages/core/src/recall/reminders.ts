@@ -56,12 +56,17 @@ function attemptKeys(attempt: FailedAttempt, isRecent: boolean): string[] {
   return replaced && edited.length === 0 && failed ? [...errors, `failed:${failed}`] : errors;
 }
 
-export function sessionReminders(log: SessionLog, label: string, isRecent: boolean): KeyedReminder[] {
+export function sessionReminders(
+  log: SessionLog,
+  label: string,
+  isRecent: boolean,
+  isShared: boolean,
+): KeyedReminder[] {
   const day = (log.lastActivity ?? log.started)?.slice(0, 10);
   return log.failures.toReversed().flatMap((attempt) => {
     const keys = attemptKeys(attempt, isRecent);
     const { text, suffix = "" } = attemptItem(attempt);
-    const lead = `In a session${day ? ` on ${day}` : ""}${attempt.command ? "," : " this failed:"}`;
+    const lead = `In a session${isShared ? by(log.author) : ""}${day ? ` on ${day}` : ""}${attempt.command ? "," : " this failed:"}`;
     const whole = `${lead} ${shorten(oneLine(text), LENGTH)}${suffix || (attempt.command ? "; it was not resolved" : "")}`;
     return keys.length > 0 ? { keys, text: `${whole} (${label})`, session: log.sessionId } : [];
   });

@@ -1,3 +1,6 @@
+import { inertLine } from "../brief/inert.ts";
+import { printable } from "../documents/printable.ts";
+
 /** Something worth saying at the right moment. */
 export interface Reminder {
   text: string;
@@ -14,7 +17,7 @@ export interface KeyedReminder extends Reminder {
 
 /** One line of a table: the keys between spaces, a tab, and the reminder as JSON. */
 export function toLine({ keys, ...reminder }: KeyedReminder): string {
-  return ` ${keys.join(" ")} \t${JSON.stringify(reminder)}\n`;
+  return ` ${keys.join(" ")} \t${JSON.stringify({ ...reminder, text: inertLine(printable(reminder.text)) })}\n`;
 }
 
 /**

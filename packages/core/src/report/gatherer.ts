@@ -1,14 +1,13 @@
 import { basename } from "node:path/posix";
-import type { BriefSources } from "../brief/sources.ts";
 import type { SchemaRegistry } from "../documents/registry.ts";
 import { decisionOf, supersededAmong } from "../documents/schemas/decisions.ts";
 import { CONFLICT_MARK } from "../documents/stamp.ts";
 import type { EventLog, LoggedEvent } from "../memory/event-log.ts";
 import type { MemoryFiles } from "../memory/files.ts";
+import { type MemoryReader, shownText } from "../memory/reader.ts";
 import { DECISIONS, SPACES, TODO } from "../memory/spaces.ts";
 import { type Task, tasksIn } from "../memory/tasks.ts";
 import { conflictsIn } from "../merge/conflicts.ts";
-import { redact } from "../secrets/redact.ts";
 import type { ListedSession, SessionCatalog } from "../sessions/catalog.ts";
 import type { Decision, Moment, ShownConflict, Timeline } from "./contents.ts";
 
@@ -21,7 +20,7 @@ const COMPACTION = /^(\S+), session (\S+?)(?:, after: (.*))?$/s;
 /** Reads what a report lists. A file that cannot be read becomes one of `sources.problems`. */
 export class ReportGatherer {
   constructor(
-    private readonly sources: BriefSources,
+    private readonly sources: MemoryReader,
     private readonly files: MemoryFiles,
     private readonly schemas: SchemaRegistry,
     private readonly catalog: SessionCatalog,
@@ -48,7 +47,7 @@ export class ReportGatherer {
     for (const file of sources.list(SPACES, "")) {
       const text = sources.attempt(() => files.read(file));
       if (!text?.includes(CONFLICT_MARK)) continue;
-      const redacted = await redact(text, { keepLines: true });
+      const redacted = await shownText(text);
       const conflicts = sources.attempt(() => conflictsIn(this.schemas.forPath(file.path), redacted)) ?? [];
       found.push(...conflicts.map(({ line, versions }) => ({ path: files.label(file), line, versions })));
     }
@@ -92,7 +91,7 @@ export class ReportGatherer {
   }
 
   private async compaction({ time, author, machine, text, space }: LoggedEvent): Promise<Moment> {
-    const redacted = await redact(text);
+    const redacted = await shownText(text);
     const [, trigger, , lastWords] = COMPACTION.exec(redacted) ?? [];
     return {
       kind: "compaction",

@@ -44,6 +44,7 @@ function bodies(log: SessionLog): Record<SectionKey, string> {
     files: list(log.files.map(({ path, note }) => code(oneLine(path)) + (note ? `: ${note}` : ""))),
     commits: list(log.commits.map(({ hash, subject }) => (hash ? `${code(hash)} ${subject}` : subject))),
     failures: list(log.failures.map(attempt)),
+    runs: list(log.runs),
     setup: list(log.setup),
     tasks: list(log.tasks.map(({ text, done }) => `[${done ? "x" : " "}] ${text}`)),
     errors: list(log.errors),

@@ -25,6 +25,7 @@ export const SECTIONS = {
   files: ["Files Modified", "Files changed", "Files"],
   commits: ["Commits"],
   failures: ["Failed Attempts"],
+  runs: ["Last Runs"],
   setup: ["Setup & Config"],
   tasks: ["Pending Tasks", "Next up", "Next steps", "Open tasks"],
   errors: ["Errors & Workarounds"],

@@ -63,6 +63,8 @@ export interface SessionLog {
   files: ChangedFile[];
   commits: Commit[];
   failures: FailedAttempt[];
+  /** How each command last ended, as `runs.ts` words it. It shows whether another session's failure still stands. */
+  runs: string[];
   setup: string[];
   tasks: PendingTask[];
   errors: string[];
@@ -92,6 +94,7 @@ export function sessionLog(parts: Partial<SessionLog> = {}): SessionLog {
     files: [],
     commits: [],
     failures: [],
+    runs: [],
     setup: [],
     tasks: [],
     errors: [],
@@ -103,4 +106,9 @@ export function sessionLog(parts: Partial<SessionLog> = {}): SessionLog {
 
 export function isUnresolved(attempt: FailedAttempt): boolean {
   return attempt.worked === undefined;
+}
+
+/** A command that failed and never worked. A hand-written attempt is a lesson, not open work. */
+export function isOpen(attempt: FailedAttempt): boolean {
+  return attempt.command !== undefined && isUnresolved(attempt);
 }

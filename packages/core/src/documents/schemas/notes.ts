@@ -79,15 +79,15 @@ export function noteText(entry: Entry): string {
 
 const LIVE_DAYS = 3;
 
-/** Notes of one kind that still hold, newest first: those of its last three days, back to a note that says "None". */
-export function liveNotes({ entries }: Document, kind: NoteKind): Entry[] {
+/** Notes of one kind that still hold, newest first: those of its last `dayCount` days, back to a note that says "None". */
+export function liveNotes({ entries }: Document, kind: NoteKind, dayCount: number = LIVE_DAYS): Entry[] {
   const day = (entry: Entry): string => noteDay(entry) ?? "";
   const notes = entries.filter((entry) => entry.kind === kind).reverse();
   // `localeCompare` would load the collation tables, which costs the start hook a tenth of its time.
   notes.sort((a, b) => Number(day(a) < day(b)) - Number(day(a) > day(b)));
-  const days = [...new Set(notes.map(day))].slice(0, LIVE_DAYS);
+  const days = new Set([...new Set(notes.map(day))].slice(0, dayCount));
   const cleared = notes.findIndex((entry) => /^(?:none|n\/a|nothing)\s*(?:$|[-–—.,:;(])/i.test(noteText(entry)));
   return notes
     .slice(0, cleared < 0 ? undefined : cleared)
-    .filter((entry) => days.includes(day(entry)) && !entry.checked && !fieldOf(entry, "resolved"));
+    .filter((entry) => days.has(day(entry)) && !entry.checked && !fieldOf(entry, "resolved"));
 }

@@ -1,8 +1,9 @@
-import type { Document, Entry } from "../../documents/document.ts";
+import type { Document } from "../../documents/document.ts";
 import { appendBlock, hanging, setFields } from "../../documents/edit.ts";
 import { idOf } from "../../documents/ids.ts";
 import { decisionOf } from "../../documents/schemas/decisions.ts";
 import { type Stamp, stamped } from "../../documents/stamp.ts";
+import type { Found } from "./find.ts";
 
 export interface NewDecision {
   title: string;
@@ -18,12 +19,12 @@ export function formatDecision({ title, time, fields }: NewDecision): string {
 }
 
 /** The new decision and each one that it replaces name one another, so that either line alone is enough. */
-export function addDecision(document: Document, decision: NewDecision, replaced: Entry[], stamp: Stamp): Document {
+export function addDecision(document: Document, decision: NewDecision, replaced: Found[], stamp: Stamp): Document {
   let edited = document;
-  for (const entry of replaced.toSorted((a, b) => b.from - a.from)) {
-    edited = setFields(edited, entry, { "Superseded By": stamp.id }).document;
+  for (const { stored } of replaced.toSorted((a, b) => b.stored.from - a.stored.from)) {
+    edited = setFields(edited, stored, { "Superseded By": stamp.id }).document;
   }
-  const Supersedes = replaced.map((entry) => `${decisionOf(entry).title} (${idOf(entry)})`).join("\n");
+  const Supersedes = replaced.map(({ shown }) => `${decisionOf(shown).title} (${idOf(shown)})`).join("\n");
   return appendBlock(
     edited,
     stamped(formatDecision({ ...decision, fields: { ...decision.fields, Supersedes } }), stamp),

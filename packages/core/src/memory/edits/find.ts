@@ -1,20 +1,23 @@
-import { type Entry, normalise } from "../../documents/document.ts";
+import { type Document, type Entry, normalise } from "../../documents/document.ts";
 import { idOf } from "../../documents/ids.ts";
 import { shorten } from "../../documents/wording.ts";
 import { CprError } from "../../errors.ts";
+import { shownDocument, shownText } from "../reader.ts";
 
 interface Wanted {
   /** Such as "task", for messages. */
   noun: string;
   /** The command that lists them. */
   listedBy: string;
+  /** Which entries are of this kind. The default is all. */
+  among?(entry: Entry): boolean;
   titleOf?(entry: Entry): string;
   /** Among several matches, those that are still live win. */
   isLive?(entry: Entry): boolean;
 }
 
 /** The one entry that a person means: by id, else by its whole text, else by a part of it. */
-export function findEntry(entries: Entry[], typed: string, wanted: Wanted): Entry {
+function findEntry(entries: Entry[], typed: string, wanted: Wanted): Entry {
   const { noun, listedBy, titleOf = (entry): string => entry.title, isLive = (): boolean => true } = wanted;
   const text = normalise(typed);
   const title = (entry: Entry): string => normalise(titleOf(entry), entry.checked);
@@ -31,4 +34,22 @@ export function findEntry(entries: Entry[], typed: string, wanted: Wanted): Entr
   if (matches.every(({ key }) => key === first.key)) return first;
   const choices = matches.slice(0, 10).map((entry) => `\n  ${idOf(entry)}  ${shorten(titleOf(entry), 80)}`);
   throw new CprError(`More than one ${noun} matches "${shorten(typed, 80)}". Give its id:${choices.join("")}`);
+}
+
+export interface Found {
+  /** The entry to edit. */
+  stored: Entry;
+  /** The same as it is listed, without secrets. Only its id and words may be repeated. */
+  shown: Entry;
+}
+
+/** Looks among the entries as they are listed, so that their ids match and no message or guess reveals a secret. */
+export async function findShown(document: Document, typed: string, wanted: Wanted): Promise<Found> {
+  const byLine = new Map(document.entries.map((entry) => [entry.from, entry]));
+  const storedOf = ({ from }: Entry): Entry => byLine.get(from) as Entry;
+  const { entries } = await shownDocument(document);
+  const listed = entries.filter((entry) => byLine.has(entry.from) && (wanted.among?.(entry) ?? true));
+  const isLive = (entry: Entry): boolean => wanted.isLive?.(storedOf(entry)) ?? true;
+  const shown = findEntry(listed, await shownText(typed), { ...wanted, isLive });
+  return { stored: storedOf(shown), shown };
 }

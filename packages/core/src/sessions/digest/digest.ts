@@ -2,6 +2,7 @@ import type { FileEffect } from "../commands/effects.ts";
 import type { Commit, Request } from "../log.ts";
 import type { TaskStatus } from "../transcript-port.ts";
 import type { Failure } from "./failures.ts";
+import type { KeptRun } from "./runs.ts";
 
 /** All that is kept of a session between captures. Its text is redacted, and its size has a bound. */
 export interface Digest {
@@ -25,6 +26,7 @@ export interface Digest {
   files: (FileEffect & { turn: number; abandoned?: boolean })[];
   commits: Commit[];
   failures: Failure[];
+  runs?: KeptRun[];
   tasks: { id: string; text: string; status: TaskStatus }[];
   refused: string[];
   lastReply?: string;

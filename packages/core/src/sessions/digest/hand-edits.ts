@@ -44,6 +44,7 @@ export function withHandEdits(base: SessionLog | undefined, found: SessionLog, n
       next.failures,
       (each) => `${each.command ?? each.text} ${each.error}`,
     ),
+    runs: mergeList(old.runs, found.runs, next.runs, (text) => text),
     tasks: mergeList(old.tasks, found.tasks, next.tasks, ({ text }) => text),
     exchanges: mergeList(old.exchanges, found.exchanges, next.exchanges, (text) => text),
   };

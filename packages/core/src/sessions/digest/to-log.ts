@@ -1,6 +1,7 @@
 import { counted } from "../../documents/wording.ts";
 import { isUnresolved, type SessionLog, sessionLog } from "../log.ts";
 import { code } from "../markdown.ts";
+import { formatRun } from "../runs.ts";
 import type { Digest } from "./digest.ts";
 import { attemptsOf } from "./failures.ts";
 
@@ -45,6 +46,7 @@ export function digestLog(digest: Digest, rawFolder: string): SessionLog {
     files: digest.files.map((file) => ({ path: file.path, note: noteOn(file) })),
     commits: digest.commits,
     failures,
+    runs: digest.runs?.map(formatRun) ?? [],
     tasks: digest.tasks.map(({ text, status }) => ({
       text: status === "started" ? `${text} (in progress)` : text,
       done: false,

@@ -13,6 +13,7 @@ import { goalOf, mainSteps, type Step, stepsOf } from "../commands/steps.ts";
 import type { Happening } from "../transcript-port.ts";
 import { addWithin, type Digest } from "./digest.ts";
 import { addFailure, dropFailure, noteEdit, noteSuccess } from "./failures.ts";
+import { noteRuns } from "./runs.ts";
 import { commandLine } from "./wording.ts";
 
 const MAX_FILES = 1000;
@@ -43,7 +44,7 @@ export class WorkTracker {
     return error !== undefined;
   }
 
-  async command(event: Of<"command">): Promise<boolean> {
+  async command(event: Of<"command"> & { time: number }): Promise<boolean> {
     const { output } = event;
     const command = await this.clean(event.command);
     const steps = stepsOf(command, event.cwd);
@@ -57,20 +58,21 @@ export class WorkTracker {
     }
 
     const main = mainSteps(steps);
+    const { time } = event;
     if (worked) {
-      const reached = steps.filter(({ role }) => role !== "probe").map(goalOf);
-      if (reached.length > 0) noteSuccess(this.digest.failures, reached, command);
+      const done = steps.filter(({ role }) => role !== "probe");
+      if (done.length > 0) noteSuccess(this.digest.failures, done.map(goalOf), command);
+      await noteRuns(this.digest, done, { passed: true, time }, this.clean);
     }
-    if (worked !== false || main.length === 0) return committed || effects.length > 0;
+    // A check that passes may be all that a session has to say, and it ends an earlier one's failure.
+    const checked = worked === true && main.some(({ role }) => role === "check");
+    if (worked !== false || main.length === 0) return committed || checked || effects.length > 0;
     // In `make && grep x out`, a failure that gives no reason is grep finding nothing.
     const endsInProbe = steps.at(-1)?.role === "probe" && succeeded(steps, output, undefined) !== false;
     if (endsInProbe && !errorLine(output).telling) return committed;
-    await this.failed(
-      commandLine(command),
-      output,
-      main.filter(({ name }) => !committed || name !== "git commit"),
-      steps,
-    );
+    const blamed = main.filter(({ name }) => !committed || name !== "git commit");
+    await noteRuns(this.digest, blamed, { passed: false, time }, this.clean);
+    await this.failed(commandLine(command), output, blamed, steps);
     return true;
   }
 

@@ -1,4 +1,5 @@
 import { structuredPatch } from "diff";
+import { shownText } from "../../memory/reader.ts";
 import type { Contents } from "./contents.ts";
 import type { FileChange } from "./log.ts";
 
@@ -12,10 +13,14 @@ export interface ShownChange {
   diff: string | null;
 }
 
-function diffOf(contents: Contents, { before, after }: FileChange): string | null {
+/** Each version is redacted whole, since a hunk may lie in the middle of a `<private>` block. */
+async function diffOf(contents: Contents, { before, after }: FileChange): Promise<string | null> {
   const [old, text] = [before, after].map((hash) => (hash === undefined ? "" : contents.find(hash)));
   if (old === undefined || text === undefined) return null;
-  const patch = structuredPatch("", "", old, text, "", "", { context: 2, maxEditLength: MAX_EDITS });
+  const patch = structuredPatch("", "", await shownText(old), await shownText(text), "", "", {
+    context: 2,
+    maxEditLength: MAX_EDITS,
+  });
   const hunks = patch?.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
     ...lines,
@@ -23,10 +28,15 @@ function diffOf(contents: Contents, { before, after }: FileChange): string | nul
   return hunks?.join("\n") ?? null;
 }
 
-export function showChange(contents: Contents, change: FileChange, label: string, withDiff: boolean): ShownChange {
+export async function showChange(
+  contents: Contents,
+  change: FileChange,
+  label: string,
+  withDiff: boolean,
+): Promise<ShownChange> {
   return {
     path: label,
     change: change.before === undefined ? "added" : change.after === undefined ? "deleted" : "changed",
-    diff: withDiff ? diffOf(contents, change) : null,
+    diff: withDiff ? await diffOf(contents, change) : null,
   };
 }
