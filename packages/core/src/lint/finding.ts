@@ -20,6 +20,8 @@ export interface Fault {
   /** The end of the text that the message may quote, if it is more than one line. */
   to?: number;
   message: string;
+  /** A path. If git ignores it, this is no fault. */
+  unlessIgnored?: string;
 }
 
 export interface Finding {

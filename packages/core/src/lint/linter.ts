@@ -92,9 +92,14 @@ export async function lint(targets: LintTarget[], paths: ProjectPaths, today: st
     return [...secrets, ...(secrets.length > 0 ? await withoutQuotes(all, source) : all)];
   };
 
+  const checked: { target: LintTarget; faults: Fault[] }[] = [];
+  for (const target of targets) checked.push({ target, faults: await faultsIn(target) });
+  const ignored = paths.ignored(checked.flatMap(({ faults }) => faults.flatMap((fault) => fault.unlessIgnored ?? [])));
+
   const findings: Finding[] = [];
-  for (const target of targets) {
-    for (const { rule, from, message } of (await faultsIn(target)).sort((a, b) => a.from - b.from)) {
+  for (const { target, faults } of checked) {
+    for (const { rule, from, message, unlessIgnored } of faults.sort((a, b) => a.from - b.from)) {
+      if (unlessIgnored && ignored.has(unlessIgnored)) continue;
       findings.push({ path: target.path, line: from + 1, severity: RULES[rule], rule, message: oneLine(message) });
     }
   }

@@ -1,14 +1,10 @@
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import { git } from "../config/git.ts";
 import type { Project } from "../config/project.ts";
+import { isInside, realPath } from "../tokens/paths.ts";
 import type { Fault } from "./finding.ts";
 import type { Reference } from "./references.ts";
-
-function isInside(folder: string, path: string): boolean {
-  const steps = relative(folder, path);
-  return !isAbsolute(steps) && steps.split(sep)[0] !== "..";
-}
 
 /** Says which references lead nowhere. */
 export class ProjectPaths {
@@ -25,9 +21,23 @@ export class ProjectPaths {
         : [dirname(file), base, root, memoryDir].map((folder) => resolve(folder, target));
       if (places.some((path) => existsSync(path)) || this.cannotTell(places[0] ?? "", file)) return [];
       if (kind === "pointer") return [{ rule: "dead-pointer", from: line, message: `${target} does not exist` }];
-      if (this.endsAPath(target) || git(root, ["check-ignore", "--quiet", "--", target]) !== undefined) return [];
-      return [{ rule: "dead-path", from: line, message: `${target} is not in the project` }];
+      if (this.endsAPath(target)) return [];
+      return [{ rule: "dead-path", from: line, message: `${target} is not in the project`, unlessIgnored: target }];
     });
+  }
+
+  /** Those of `targets` that git ignores, such as build output. One process answers for them all. */
+  ignored(targets: string[]): Set<string> {
+    const { root } = this.project;
+    // A single path that leaves the repository, or passes through a link, would make git give up on the rest.
+    const asked = [...new Set(targets)].filter((target) => {
+      const path = resolve(root, target);
+      return isInside(root, path) && realPath(path) === path;
+    });
+    if (asked.length === 0) return new Set();
+    return new Set(
+      git(root, ["check-ignore", "--no-index", "--stdin", "-z"], undefined, asked.join("\0"))?.split("\0"),
+    );
   }
 
   /** Someone else's private files, a neighbouring checkout, and memory that CI has not pulled are not here to see. */
