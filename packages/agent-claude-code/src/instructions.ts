@@ -1,42 +1,21 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Environment } from "@cpr-memory/core";
 import { readMarkdown } from "@cpr-memory/core/documents/limits";
 import { type Outline, outlineOf } from "@cpr-memory/core/documents/outline";
 import { isExpected, messageOf } from "@cpr-memory/core/errors";
 import type { InstructionFile, Instructions } from "@cpr-memory/core/tokens/instructions";
 import { isInside, pathFrom } from "@cpr-memory/core/tokens/paths";
-import { proseLines } from "@cpr-memory/core/tokens/prose";
+import { importedPath, importsIn, isFile, isImportable } from "./imports.ts";
+import { type Loading, loadingOf, type Session } from "./loading.ts";
 import { configDir } from "./paths.ts";
 
-const CLAUDE_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 const MAX_HOPS = 4;
 const MAX_BYTES = 4 * 2 ** 20;
-
-export interface ListOptions {
-  /** With it, the user's own CLAUDE.md and rules are listed too. */
-  env?: Environment;
-  /** The folder that a project's imports and links may not leave, since a clone may name any file. Default: `root`. */
-  within?: string;
-}
+const AUTO_MEMORY = { lines: 200, characters: 25_000 };
 
 type Origin = Pick<InstructionFile, "scope" | "atStart" | "importedBy">;
-
-interface Import {
-  line: number;
-  target: string;
-}
-
-/** The `@path` references outside code and comments. The client skips one that names no file. */
-function importsIn(outline: Outline): Import[] {
-  return proseLines(outline).flatMap((text, line) =>
-    [...text.matchAll(/(?<=^|\s|\*)@((?:[\w.~/-])(?:[^\s\\#*\0]|\\ )*)/g)].map(([, target = ""]) => ({
-      line,
-      target: target.replaceAll("\\ ", " "),
-    })),
-  );
-}
+type Kind = "claude" | "agents" | "rule" | "import" | "auto-memory";
 
 /** Without front matter and the comments that stand as blocks of their own, which the client strips. */
 function loadedText(text: string, { lines, blocks }: Outline): string {
@@ -52,23 +31,17 @@ function loadedText(text: string, { lines, blocks }: Outline): string {
   return loaded + text.slice(at);
 }
 
-function hasPaths({ lines, blocks: [first] }: Outline): boolean {
-  return first?.type === "front-matter" && lines.slice(0, first.to).some(({ text }) => text.startsWith("paths:"));
+/** Whether a rule waits for a matching file. With no pattern, or only `**`, it does not. */
+function hasPaths({ lines }: Outline): boolean {
+  const end = lines.findIndex(({ text }, index) => index > 0 && text.trim() === "---");
+  if (lines[0]?.text.trim() !== "---" || end < 0) return false;
+  const yaml = lines.slice(1, end).map(({ text }) => text.replace(/(?:^|\s)#.*/, ""));
+  const value = /^["']?paths["']? *:(.*(?:\n(?:[ \t-].*)?)*)/m.exec(yaml.join("\n"))?.[1] ?? "";
+  return value.split(/[\s,"'[\]]+/).some((word) => !["", "-", "**", "null", "~"].includes(word));
 }
 
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
-}
-
-function importedPath(importer: string, target: string): string {
-  return target.startsWith("~/") ? join(homedir(), target.slice(2)) : resolve(dirname(importer), target);
-}
-
-/** The lines of `file` that import another. A file that only some people have counts, and `@scope/package` does not. */
-export function importLines(file: string, outline: Outline): number[] {
-  return importsIn(outline)
-    .filter(({ target }) => /^[.~/]|\.\w+$/.test(target) || isFile(importedPath(file, target)))
-    .map(({ line }) => line);
+function autoMemoryHead(text: string): string {
+  return text.trim().split("\n", AUTO_MEMORY.lines).join("\n").slice(0, AUTO_MEMORY.characters);
 }
 
 /** Whether this is one person's file, whose text must not end up in a repository. */
@@ -85,21 +58,36 @@ function rulesIn(folder: string, seen = new Set<string>()): string[] {
     .flatMap((name) => (name.endsWith(".md") ? join(folder, name) : rulesIn(join(folder, name), seen)));
 }
 
-/** The instruction files of a session started in `root`, each once, in the order that Claude Code loads them. */
-export function listInstructions(root: string, { env, within = root }: ListOptions = {}): Instructions {
+/** The project's folder alone. Nothing outside it is read, since a clone may name any file. */
+function projectOnly(root: string): Loading {
+  const boundary = realpathSync.native(root);
+  return {
+    personal: [],
+    folders: [{ folder: root, localOnly: false }],
+    isExcluded: () => false,
+    mayReach: (path) => isInside(boundary, path),
+  };
+}
+
+/** The instruction files of `session`, or else those in the project at `root`. Each is listed once. */
+export function listInstructions(root: string, session?: Session): Instructions {
+  const loading = session ? loadingOf(session) : projectOnly(root);
   const found = new Map<string, InstructionFile>();
   const problems: string[] = [];
-  const outside: string[] = [];
-  const boundary = realpathSync.native(within);
+  const outside = new Set<string>();
+  let hasClaudeFile = false;
 
-  const add = (absolute: string, origin: Origin, hops = 0, isRule = false): void => {
+  const add = (absolute: string, kind: Kind, origin: Origin, hops = 0): void => {
     if (!isFile(absolute)) return;
     const real = realpathSync.native(absolute);
+    if (kind !== "auto-memory" && [absolute, real].some(loading.isExcluded)) return;
     const path = origin.scope === "user" ? absolute : pathFrom(root, absolute);
     const earlier = found.get(real);
+    if (kind === "claude" && earlier?.scope !== "user" && earlier?.loaded.trim()) hasClaudeFile = true;
     if (earlier && (earlier.atStart || !origin.atStart)) return;
-    if (origin.scope !== "user" && !isInside(boundary, real)) {
-      outside.push(path);
+    const isGuarded = !session || kind === "import" || (kind === "rule" && real !== absolute);
+    if (origin.scope !== "user" && isGuarded && !loading.mayReach(real)) {
+      outside.add(path);
       return;
     }
     try {
@@ -109,10 +97,13 @@ export function listInstructions(root: string, { env, within = root }: ListOptio
       }
       const text = readMarkdown(real, path) ?? "";
       const outline = outlineOf(text);
-      const atStart = origin.atStart && !(isRule && hasPaths(outline));
-      found.set(real, { path, absolute, text, loaded: loadedText(text, outline), ...origin, atStart });
-      for (const { target } of hops < MAX_HOPS ? importsIn(outline) : []) {
-        add(importedPath(real, target), { scope: origin.scope, atStart, importedBy: path }, hops + 1);
+      const loaded = kind === "auto-memory" ? autoMemoryHead(loadedText(text, outline)) : loadedText(text, outline);
+      const atStart = origin.atStart && !(kind === "rule" && hasPaths(outline));
+      found.set(real, { path, absolute, text, loaded, ...origin, atStart });
+      if (kind === "claude" && origin.scope !== "user" && loaded.trim()) hasClaudeFile = true;
+      for (const { target } of hops < MAX_HOPS && kind !== "auto-memory" ? importsIn(outline) : []) {
+        // What a rule imports loads at the start even when the rule itself waits.
+        if (isImportable(target)) add(importedPath(real, target), "import", { ...origin, importedBy: path }, hops + 1);
       }
     } catch (error) {
       if (!isExpected(error)) throw error;
@@ -120,17 +111,26 @@ export function listInstructions(root: string, { env, within = root }: ListOptio
     }
   };
 
-  if (env) {
-    add(join(configDir(env), "CLAUDE.md"), { scope: "user", atStart: true });
-    for (const rule of rulesIn(join(configDir(env), "rules"))) add(rule, { scope: "user", atStart: true }, 0, true);
+  const user: Origin = { scope: "user", atStart: true };
+  const project: Origin = { scope: "project", atStart: true };
+  const local: Origin = { scope: "local", atStart: true };
+  for (const { file, rules } of loading.personal) {
+    add(file, "claude", user);
+    for (const rule of rulesIn(rules)) add(rule, "rule", user);
   }
-  for (const name of CLAUDE_FILES) {
-    add(join(root, name), { scope: name.includes(".local.") ? "local" : "project", atStart: true });
+  for (const { folder, localOnly } of loading.folders) {
+    for (const name of localOnly ? [] : ["CLAUDE.md", ".claude/CLAUDE.md"]) add(join(folder, name), "claude", project);
+    add(join(folder, "CLAUDE.local.md"), "claude", local);
+    for (const rule of localOnly ? [] : rulesIn(join(folder, ".claude/rules"))) add(rule, "rule", project);
   }
-  for (const rule of rulesIn(join(root, ".claude/rules"))) add(rule, { scope: "project", atStart: true }, 0, true);
-  // Any CLAUDE.md turns AGENTS.md off, unless one of them imported it above.
-  add(join(root, "AGENTS.md"), { scope: "project", atStart: !CLAUDE_FILES.some((name) => isFile(join(root, name))) });
-  return { files: [...found.values()], problems, outside };
+  // A CLAUDE.md in any of the folders turns every AGENTS.md off, unless it was imported above.
+  for (const { folder, localOnly } of loading.folders) {
+    for (const name of localOnly ? [] : ["AGENTS.md", ".claude/AGENTS.md"]) {
+      add(join(folder, name), "agents", { ...project, atStart: !hasClaudeFile });
+    }
+  }
+  if (loading.autoMemory) add(loading.autoMemory, "auto-memory", user);
+  return { files: [...found.values()], problems, outside: [...outside] };
 }
 
 /** A project's own instruction files, whether or not they load at the start. */

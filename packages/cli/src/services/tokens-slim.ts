@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { importLines, isPersonal } from "@cpr-memory/agent-claude-code/instructions";
+import { importLines } from "@cpr-memory/agent-claude-code/imports";
+import { isPersonal } from "@cpr-memory/agent-claude-code/instructions";
 import type { CompressionTier } from "@cpr-memory/core/config/settings";
 import { readMarkdown } from "@cpr-memory/core/documents/limits";
 import { CprError } from "@cpr-memory/core/errors";

@@ -3,6 +3,7 @@ import type { CompressionTier } from "@cpr-memory/core/config/settings";
 import { DECISIONS, MEMORY, NOTES, PRIVATE_MEMORY, PROFILE, SCRATCHPAD, TODO } from "@cpr-memory/core/memory/spaces";
 import { type CheckedReport, checksOf, type Limits } from "@cpr-memory/core/tokens/gate";
 import { growthSince } from "@cpr-memory/core/tokens/growth";
+import { realPath } from "@cpr-memory/core/tokens/paths";
 import { measure, type Survey } from "@cpr-memory/core/tokens/report";
 import { Surveyor } from "@cpr-memory/core/tokens/surveyor";
 import type { Tokenizer } from "@cpr-memory/core/tokens/tokenizer";
@@ -18,6 +19,7 @@ const RESTART_SESSIONS = 3;
 export interface TokenOptions {
   /** Paths or globs, from `cwd`. With none, the whole project is measured. */
   files?: string[];
+  /** Also the folder that the measured session starts in. Default: the project root. */
   cwd?: string;
   tier?: CompressionTier;
   encoding?: string;
@@ -61,7 +63,11 @@ export async function tokenReport(
   const { use } = workspace;
   const { root, checkout } = use(project);
   const { files: named = [], tier = use(settings).ccl.tier, base, check } = options;
-  const instructions = listInstructions(root, { env: use(environment), within: checkout?.root });
+  const instructions = listInstructions(root, {
+    env: use(environment),
+    start: realPath(options.cwd ?? root),
+    checkout,
+  });
   const surveyor = new Surveyor(use(project), use(files), use(schemas), instructions.files, use(settings));
   const survey =
     named.length > 0
@@ -74,7 +80,10 @@ export async function tokenReport(
 
   const unreadable = report.start ? instructions.problems : [];
   const outside = report.start
-    ? instructions.outside.map((path) => `${path} lies outside the project, so it is not counted.`)
+    ? instructions.outside.map(
+        (path) =>
+          `${path} lies outside this folder. Claude Code loads it only if you allow that, so it is not counted.`,
+      )
     : [];
   if (!check) return { report, problems: [...unreadable, ...outside, ...surveyor.problems] };
   const checks = checksOf(report, check, { unmatched: surveyor.unmatched, unreadable });

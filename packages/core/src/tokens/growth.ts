@@ -28,7 +28,7 @@ function renamesSince(root: string, commit: string): Map<string, string> {
 
 /** Each tracked file's tokens at the git revision `base`, and in the working folder. */
 export function growthSince(root: string, base: string, sources: Source[], tokenizer: Tokenizer): Growth {
-  const tracked = git(root, ["ls-files", "-z"])?.split("\0");
+  const tracked = git(root, ["ls-files", "-z", "--", ":/"])?.split("\0");
   if (!tracked) throw new CprError(`--base needs git and a git repository, and ${root} is not in one.`);
   const commit = git(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${base}^{commit}`])?.trim();
   if (!commit) throw new CprError(`--base: git knows no commit "${base}". In a shallow clone, fetch it first.`);

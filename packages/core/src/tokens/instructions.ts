@@ -17,6 +17,6 @@ export interface Instructions {
   files: InstructionFile[];
   /** One message for each file that could not be read. */
   problems: string[];
-  /** Imports and links that lead out of the project, and so were not read. */
+  /** Imports and links that lead further out than the agent may go, and so were not read. */
   outside: string[];
 }
