@@ -78,7 +78,7 @@ const suite: Suite = {
       name: `always-loaded tokens cut by slim --tier T3, on ${cuts.length} files`,
       value: cut(total.before, total.after),
       unit: "%",
-      atLeast: 65,
+      atLeast: 60,
     });
     report({ name: "  by moving alone", value: cut(total.before, total.moved), unit: "%" });
     report({ name: "  by T3, of what stays", value: cut(total.moved, total.after), unit: "%" });

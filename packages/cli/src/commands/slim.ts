@@ -22,7 +22,7 @@ interface Options extends SlimOptions {
   json?: boolean;
 }
 
-interface Summary extends Pick<SlimPlan, "path" | "kept" | "keptLines" | "tokens"> {
+interface Summary extends Pick<SlimPlan, "path" | "kept" | "keptLines" | "movedOrders" | "tokens"> {
   encoding: string;
   changed: boolean;
   written: boolean;
@@ -32,7 +32,7 @@ interface Summary extends Pick<SlimPlan, "path" | "kept" | "keptLines" | "tokens
 }
 
 function summaryOf(plan: SlimPlan, encoding: string, write: boolean): Summary {
-  const { path, kept, keptLines, tokens } = plan;
+  const { path, kept, keptLines, movedOrders, tokens } = plan;
   const changed = plan.text !== plan.original;
   const savings = {
     tiering: percentSaved(tokens.before, tokens.afterMoving),
@@ -40,10 +40,11 @@ function summaryOf(plan: SlimPlan, encoding: string, write: boolean): Summary {
     total: percentSaved(tokens.before, tokens.after),
   };
   const topics = plan.topics.map(({ text: _, ...topic }) => topic);
-  return { path, encoding, changed, written: changed && write, topics, kept, keptLines, tokens, savings };
+  return { path, encoding, changed, written: changed && write, topics, kept, keptLines, movedOrders, tokens, savings };
 }
 
-function describe({ path, encoding, changed, written, topics, kept, keptLines, tokens, savings }: Summary): string {
+function describe(summary: Summary): string {
+  const { path, encoding, changed, written, topics, kept, keptLines, movedOrders, tokens, savings } = summary;
   if (!changed)
     return `Nothing to move: no reference section of ${path} (${digits(tokens.before)} tokens) is worth a pointer.`;
   const indented = (title: string, rows: string[][]): string | false =>
@@ -52,12 +53,18 @@ function describe({ path, encoding, changed, written, topics, kept, keptLines, t
   if (keptLines > 0)
     staying.push([
       `${counted(keptLines, "line")} of the moved sections`,
-      "must/never lines and imports, with their context",
+      "prohibitions, requirements, warnings and imports, with their context",
     ]);
   return [
     indented(
       written ? "Moved:" : "Would move:",
       topics.map((topic) => [topic.path, `${digits(topic.tokens)} tokens`, topic.sections.join(", ")]),
+    ),
+    ...topics.map((topic) =>
+      indented(
+        `Orders that ${written ? "moved" : "would move"} to ${topic.path} (--keep HEADING keeps a section loaded):`,
+        movedOrders.filter(({ to }) => to === topic.path).map(({ line, text }) => [`line ${line}`, text]),
+      ),
     ),
     indented(
       "Pointers:",

@@ -4,10 +4,10 @@ import { UsageError } from "../errors.ts";
 import { proseLines } from "../tokens/prose.ts";
 import type { Tokenizer } from "../tokens/tokenizer.ts";
 import { linesOf, pinnedWithContext } from "./binding.ts";
+import { givesOrder, isBinding } from "./orders.ts";
 import { type Move, renderFiles } from "./render.ts";
 import { isNamed, type Overrides, plainHeading, type Section, sectionsOf } from "./sections.ts";
 import { pointerTo, subjectsOf, topicsOf } from "./topics.ts";
-import { isBinding } from "./wording.ts";
 
 /** Other tools find the text that they manage by such comments. */
 const MARKER = /^\s*<!--.*(?<![a-z])(?:begin|start|end)(?![a-z])/i;
@@ -45,6 +45,8 @@ export interface SlimPlan {
   kept: { section: string; reason: string }[];
   /** How many lines of the moved sections stay as well. */
   keptLines: number;
+  /** The lines that tell the agent to do something and move all the same, counted from 1. */
+  movedOrders: { line: number; text: string; to: string }[];
   tokens: { before: number; afterMoving: number; after: number };
 }
 
@@ -56,6 +58,13 @@ function checkNames(request: SlimRequest, sections: Section[]): void {
       throw new UsageError(`"${name}" cannot move: it is protected, kept, the title or the list of pointers.`);
     }
   }
+}
+
+/** A line with the next one's first words, since a wrapped paragraph may break between "do" and "not". */
+function runningOn(prose: string[], index: number): string {
+  const line = prose[index] ?? "";
+  const next = /^[\s>]*(\p{Ll}\S*(?: \S+){0,3})/u.exec(prose[index + 1] ?? "")?.[1];
+  return next && /\p{L}[*_]*\s*$/u.test(line.slice(-10)) ? `${line} ${next}` : line;
 }
 
 function freeName(name: string, taken: Set<string>): string {
@@ -74,15 +83,19 @@ export function planSlim(request: SlimRequest): SlimPlan {
 
   const prose = proseLines(outline);
   const imports = new Set(request.importLines(outline));
-  const pins = lines.map((line, index) => imports.has(index) || isBinding(line, prose[index] ?? ""));
+  const pins = lines.map((line, index) => imports.has(index) || isBinding(line, runningOn(prose, index)));
   const tokensOn = (numbers: number[]): number => tokenizer.count(numbers.map((line) => lines[line]).join("\n"));
   const span = ({ heading, to }: Section): number[] => linesOf({ from: heading.from, to });
+  const isUnderOrder = ({ heading, stays }: Section): boolean =>
+    !stays && !!pins[heading.from] && !isNamed(request.move, heading);
   const leaving = (section: Section): number[] => {
+    // What stands under "Only on request" or "Avoid" is the order's own text.
+    if ([section, ...section.ancestors].some(isUnderOrder)) return [];
     const kept = pinnedWithContext(section.body, lines, (line) => pins[line] ?? false);
     const markers = section.body.filter(({ type, from }) => type === "html" && MARKER.test(lines[from] ?? ""));
     for (const line of markers.flatMap(linesOf)) kept.add(line);
-    const headed = pins[section.heading.from] ? section.heading.to : section.heading.from;
-    return span(section).filter((line) => line >= headed && !kept.has(line));
+    if (pins[section.heading.from]) for (const line of linesOf(section.heading)) kept.add(line);
+    return span(section).filter((line) => !kept.has(line));
   };
   const isContent = (section: Section, line: number): boolean => line >= section.heading.to && !!lines[line]?.trim();
 
@@ -107,6 +120,13 @@ export function planSlim(request: SlimRequest): SlimPlan {
       content.length;
   }
 
+  const headings = new Set(sections.map(({ heading }) => heading.from));
+  const movedOrders = moves.flatMap(({ file, removed }) =>
+    removed
+      .filter((line) => !headings.has(line) && givesOrder(prose[line] ?? ""))
+      .map((line) => ({ line: line + 1, text: lines[line]?.trim() ?? "", to: file })),
+  );
+
   const before = tokenizer.count(text);
   const rendered = moves.length > 0 ? renderFiles(path, text, outline, sections, moves) : undefined;
   const moved = rendered && tokenizer.count(rendered.main) < before ? rendered : undefined;
@@ -128,6 +148,7 @@ export function planSlim(request: SlimRequest): SlimPlan {
         : [],
     ),
     keptLines: moved ? keptLines : 0,
+    movedOrders: moved ? movedOrders : [],
     tokens: { before, afterMoving: tokenizer.count(moved?.main ?? text), after: tokenizer.count(slimmed) },
   };
 }

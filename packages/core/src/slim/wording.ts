@@ -1,14 +1,18 @@
-// What the words of a heading or a line say about it. English in full, and the commonest terms of a few other languages.
+// What the words of a heading say about its section. English in full, and the commonest terms of a few other languages.
 
-function anyOf(english: string, others = ""): RegExp {
-  return new RegExp(`(?<![a-z])(?:${english})(?![a-z])${others && `|${others}`}`, "i");
+const LETTER = "[a-zà-žа-я]";
+
+/** Matches one of `words` as a whole word, or one of `unspaced` anywhere, for scripts that put no space between words. */
+export function anyOf(words: string, unspaced = ""): RegExp {
+  return new RegExp(`(?<!${LETTER})(?:${words})(?!${LETTER})${unspaced && `|${unspaced}`}`, "iu");
 }
 
-const PROTECTED = /\(protected\)/i;
+export const PROTECTED = /\(protected\)/i;
 
 const RULE_HEADING = anyOf(
   "rules?|must|never|always|important|critical|mandatory|forbidden|prohibited|constraints|guardrails|boundaries|" +
-    "invariants|do not|don['’]?ts?|non-negotiables?|safety|regeln|wichtig|règles|reglas|regras|regole",
+    "invariants|do not|don['’]?ts?|non-negotiables?|safety|warnings?|pitfalls|gotchas|caveats|anti-?patterns|restrictions|" +
+    "(?<!system |software |hardware )requirements|regeln|wichtig|règles|reglas|regras|regole",
   "规则|規則|约束|重要|禁止|必须|ルール|制約|규칙|중요|правила|важно",
 );
 
@@ -35,13 +39,6 @@ const DESCRIBES_CODE = anyOf(
     "(?:add(?:ing)?|creating|implementing|writing)(?: an?)?(?: new)? (?:commands?|rules?)|" +
     "(?:command|rules?) (?:pattern|handlers?|engine|structure|architecture|system|implementation)",
 );
-
-const MUST_OR_NEVER = anyOf(
-  "must(?:n['’]t)?|never|shall|forbidden|prohibited|mandatory|muss|müssen|niemals|jamais|nunca",
-  "必须|必須|禁止|严禁|不得|不要|切勿|务必|必ず|絶対|반드시|금지|절대|никогда|нельзя|обязательно",
-);
-const ORDER = /(?:^(?:[^\w\0]|[\d_])*|[.!:;][*_]* [*_]*)(?:always|do not|don['’]t)\b/i;
-const SHOUT = /\b(?:IMPORTANT|CRITICAL|WARNING|ALWAYS|DO NOT|DON'T)\b/;
 
 /** A kind of task. Sections about the same one share a topic file. */
 export interface Task {
@@ -95,7 +92,7 @@ const TASKS: Task[] = [
     name: "practices",
     when: "Before changing code",
     heading: anyOf(
-      "principles|philosophy|tenets|(?:best )?practices|(?:anti-)?patterns|pitfalls|gotchas|development (?:workflow|notes|tips)|making changes",
+      "principles|philosophy|tenets|(?:best )?practices|patterns|development (?:workflow|notes|tips)|making changes",
       "原则|理念|最佳实践",
     ),
   },
@@ -133,10 +130,4 @@ export function reasonToStay(heading: string): Reason | undefined {
     .split(GENERAL_WORDS)
     .join("");
   return STYLE_HEADING.test(heading) && !/\p{L}/u.test(subject) ? "conventions" : undefined;
-}
-
-/** Whether a line binds the agent, so that it may not be put where the agent might not look. */
-export function isBinding(line: string, prose: string): boolean {
-  // In code, WARNING is a log level and "always" a setting.
-  return MUST_OR_NEVER.test(line) || PROTECTED.test(line) || ORDER.test(prose) || SHOUT.test(prose);
 }

@@ -101,14 +101,25 @@ describe("a must/never line stays with what it needs", () => {
     ["the rest of its paragraph", "Workers share a lock and\nmust release it\nbefore they exit.", ""],
     ["the list that it announces", "You must bump:\n\n- package.json\n- jsr.json", ""],
     ["the code that it announces", "Never skip this:\n\n```sh\nmake check\n```", ""],
-    ["the line that introduces its list", "When migrating:\n\n- never drop a column", "\n- take a coffee"],
-    ["its parent item", "- In production\n  - never seed", "\n  - logs go to disk\n- In staging"],
-    ["its own nested items", "- Never log:\n  - tokens\n  - addresses", "\n- Logs rotate daily"],
+    ["the line that introduces its list", "When migrating:\n\n- never drop a column\n- take a coffee", ""],
+    ["the lists around it", "- In production\n  - never seed\n  - logs go to disk\n- In staging", ""],
+    ["its own nested items", "- Never log:\n  - tokens\n  - addresses", "\n\nLogs rotate daily."],
+    ["a sentence that announces its list with no colon", "Three things matter.\n\n- speed\n- never guess\n- size", ""],
+    [
+      "the steps on both sides of a code block",
+      "1. Build\n\n```\nmake\n```\n\n2. Never skip the tag",
+      "\n\nTags are signed.",
+    ],
+    [
+      "every row of a table that is announced",
+      "Two files:\n\n| File | Note |\n| - | - |\n| a | never edit |\n| b | by hand |",
+      "",
+    ],
     ["its table's header", "| File | Note |\n| --- | --- |\n| a.ts | never edit |", "\n| b.ts | by hand |"],
     ["the paragraph that it refers to", "The ledger has a lock.\n\nIt must be held briefly.", ""],
     ["the whole of its code block", "```sh\nmake deploy # never on Fridays\nmake smoke\n```", ""],
-    ["nothing else, when it says do not", "- Do not edit dist/", "\n- dist/ is built"],
-    ["nothing else, in Chinese", "- 禁止提交密钥", "\n- 日志每天轮换"],
+    ["nothing else, when it says do not", "- Do not edit dist/", "\n\ndist/ is built."],
+    ["nothing else, in Chinese", "- 禁止提交密钥", "\n\n日志每天轮换"],
   ])("%s", (_, needed, unneeded) => {
     const { text, topics } = inArchitecture(needed + unneeded);
     expect(text.slice(text.indexOf("## Architecture"))).toBe(`## Architecture\n\n${needed}\n`);
