@@ -90,3 +90,30 @@ test("the brief drops the event of a fact that now says the opposite, and keeps 
   expect(brief).not.toContain("remember: deploy");
   expect(brief).toMatch(/Previously:.*renew the certificates/s);
 });
+
+test("a file that is removed before it syncs can be restored here, and is not in the team's history", async () => {
+  const box = sandbox();
+  const ana = box.machine().project({ ".cpr/MEMORY.md": "- One\n" });
+  await ana.cpr("remote", "set", box.path("team"), "--team", "--yes");
+  const ben = await teammateOf(box, ana);
+  ana.write({ ".cpr/topics/staff.md": "- Zebra is leaving\n" });
+  await ana.cpr("rm", "topics/staff.md");
+  await ben.cpr("remember", "Two");
+  await ben.cpr("sync");
+  expect((await ben.run(["history", "topics/staff.md"])).stdout).not.toContain("Zebra");
+  await ana.cpr("restore", "topics/staff.md");
+  expect(everything(ana)).toMatch(/Two.*Zebra/);
+});
+
+test("a team does not get the earlier version of a file whose deletions are held back", async () => {
+  const box = sandbox();
+  const ana = box
+    .machine()
+    .project({ ".cpr/MEMORY.md": Array.from({ length: 30 }, (_, n) => `- Zebra ${n}\n`).join("") });
+  await ana.cpr("sync");
+  ana.write({ ".cpr/MEMORY.md": "- Kept\n" });
+  const refused = await ana.run(["remote", "set", box.path("team"), "--team", "--yes"]);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/earlier version of MEMORY.md.*--yes/) });
+  await ana.cpr("sync", "--yes");
+  expect((await teammateOf(box, ana)).read(".cpr/MEMORY.md")).toBe("- Kept\n");
+});

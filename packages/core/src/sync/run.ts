@@ -4,7 +4,7 @@ import { CprError } from "../errors.ts";
 import type { Clock } from "../memory/time.ts";
 import { conflictsIn } from "../merge/conflicts.ts";
 import type { Scan, SyncFolder } from "./folder/folder.ts";
-import type { FindSecrets } from "./folder/holds.ts";
+import { type FindSecrets, filledLines } from "./folder/holds.ts";
 import { Snapshotter } from "./folder/snapshot.ts";
 import { type FolderState, saveState } from "./folder/state.ts";
 import { planUpdates } from "./folder/updates.ts";
@@ -108,12 +108,15 @@ export class SyncRun {
       purges,
       isConfirmed: (path) => options.confirm === true || (options.confirm || []).includes(path),
     });
+    if (joining && state.heads.length > 0) this.refuseOutdated(scan, held);
     const edited = changedPaths(merged, tree).length > 0;
     if (edited) heads = [await committer.commit("edit", heads, tree)];
     if (options.remove) heads = await this.removeFiles(heads, options.remove, held);
 
     const publishable = this.publishable(tips, purges, joining);
-    const sealed = options.purge || tips.some((id) => !publishable.has(id));
+    // A removal first records the file's last edits, so that it can be undone. They are not for the team.
+    const removesUnsent = state.team && options.remove?.some((path) => tree.get(path) !== merged.get(path));
+    const sealed = options.purge || removesUnsent || tips.some((id) => !publishable.has(id));
     if (sealed) heads = [await committer.cut(heads, purges, publishable)];
     else if (edited && committer.isCutDue(heads))
       heads = [await committer.cut(heads, purges, history.ancestors(heads))];
@@ -160,6 +163,17 @@ export class SyncRun {
     const isCurrent = (id: string): boolean =>
       history.purgesOf([id]).length === purges.length && ![...history.closure([id])].some((each) => gone.has(each));
     return history.ancestors([...this.theirs, ...(joining ? [] : this.state.heads)].filter(isCurrent));
+  }
+
+  /** A file that is held back would be published as it last synced, with whatever has been deleted from it since. */
+  private refuseOutdated(scan: Scan, held: Held[]): void {
+    for (const { path, kind, reason } of held) {
+      const base = this.state.bases.get(path);
+      if (!base || kind === "leftover") continue;
+      const kept = new Set(filledLines(scan.files.get(path)?.text ?? ""));
+      if (filledLines(this.contents.find(base.hash) ?? "").every((line) => kept.has(line))) continue;
+      throw new CprError(`Nothing was published, as the team would get an earlier version of ${path}. ${reason}`);
+    }
   }
 
   private async removeFiles(heads: string[], paths: string[], held: Held[]): Promise<string[]> {
