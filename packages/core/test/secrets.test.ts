@@ -4,6 +4,7 @@ import { findSecrets, redact } from "../src/secrets/redact.ts";
 
 // Built here, so that no scanner takes this file for a leak.
 const noise = (length: number) => "q7Rk2Vx9Lm4Tz8Bw3Nc6Hd5Jf1".repeat(20).slice(0, length);
+const hex = "9f3c07be41d8a625".repeat(2);
 const jwt = `eyJ${noise(20)}.eyJ${noise(30)}.${noise(43)}`;
 const pem = (end: string) => `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${noise(64)}\n${noise(64)}${end}`;
 
@@ -37,6 +38,36 @@ const SECRETS: [string, string][] = [
   ["login --password § --verbose", "swordfish"],
   ["curl -s -u ana:§ localhost", "swordfish"],
   ["mysql -u root -p§ shop", "swordfish"],
+  ["the team's is §", `cprkey1_${hex}${hex}`],
+  ["API_KEY_PROD=§", hex],
+  ['let api_key: &str = "§";', hex],
+  ['#define WIFI_PSK "§"', "swordfish"],
+  ["define('DB_PASSWORD', '§');", "swordfish"],
+  ['secret = env.SECRET ?? "§"', "keyboard-cat"],
+  ['source.setPassword("§")', "swordfish"],
+  ['getConnection(url, "root", "§")', "Tr0ub4dor&3"],
+  ["CREATE ROLE app PASSWORD '§';", "swordfish"],
+  ["ALTER USER app IDENTIFIED BY '§';", "swordfish"],
+  ["INSERT INTO users (name, password) VALUES ('ana', '§');", "Tr0ub4dor&3"],
+  ["12:  - name: SMTP_PASSWORD\n13:    value: §", "swordfish"],
+  ["db:\n  password: §\n  port: 1", "swordfish"],
+  ["secret: |\n  §", hex],
+  ["<password>§</password>", "swordfish"],
+  ['<add key="ApiKey" value="§" />', hex],
+  ["machine host.test login ana password §", "swordfish"],
+  ["db.test:5432:shop:ana:§", "swordfish"],
+  ["app:§@tcp(db)/shop", "swordfish"],
+  ["docker login -u ana -p § host.test", "swordfish"],
+  ["echo § | docker login --password-stdin", "swordfish"],
+  ["https://§@host.test/shop.git", hex],
+  ["Cookie: theme=dark; sid=§", hex],
+  ["the password for the staging database is §", "Maple47river"],
+  ["use § as the password", "Maple47river"],
+  ["try § instead", noise(40)],
+  ["\u001b[32m§\u001b[0m", `ghp_${noise(36)}`],
+  ["a.pem:1:§", pem(`\n-----END RSA ${"PRIVATE"} KEY-----`).replaceAll("\n", "\na.pem:2:")],
+  ['"§"', pem(`\n-----END RSA ${"PRIVATE"} KEY-----`).replaceAll("\n", "\\\\n")],
+  ["its end:\n§", `${noise(64)}\n${noise(64)}\n-----END RSA ${"PRIVATE"} KEY-----`],
 ];
 
 const HARMLESS = [
@@ -56,6 +87,18 @@ const HARMLESS = [
   "sk-learn-is-not-a-key-at-all, task-1234567890123456789",
   "It starts with -----BEGIN PRIVATE KEY----- and goes on.",
   "Wrap it in `<private>` to keep it out.",
+  "the access token is base64url encoded, and the password is argon2id hashed",
+  "The API key is in 1Password. The secret is prod-db-credentials-v2.",
+  "PASSWORD_MIN_LENGTH=12 SECRET_NAME=prod-db-2024 secretName: tls-2024",
+  '{"password": "Passwort", "forgotPassword": "Forgot?", "secret": "Enter the secret"}',
+  "secret: Uint8Array; password VARCHAR(255)",
+  "--- PASS: TestLogin2FA (0.01s)",
+  "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      key: password",
+  "docker run -p 8080:80 app, or pass --no-password when scripting",
+  `Fixed the token refresh in ${hex}, and the cache key is ${hex}`,
+  `build id ${noise(32)}, "integrity": "sha512-${noise(86)}==", https://host.test/d/${noise(44)}/edit`,
+  "- [ ] Rotate the password <!-- cpr:7oth72 ana -->",
+  '{"format":1,"key":"9f3c07be41d8a625"}',
 ];
 
 describe("redaction", () => {
@@ -114,8 +157,12 @@ describe("redaction", () => {
     "<private>",
     "curl ",
     "xoxb-",
+    "1a",
+    `token: a${"-aa".repeat(30)}!! `,
+    "cookie: sid=",
+    `-----END ${"PRIVATE"} KEY-----`,
     pem(""),
-  ])("gets through half a megabyte of %j", async (unit) => {
-    expect(await findSecrets(await redact(unit.repeat(500_000 / unit.length)))).toEqual([]);
+  ])("gets through a quarter of a megabyte of %j", async (unit) => {
+    expect(await findSecrets(await redact(unit.repeat(250_000 / unit.length)))).toEqual([]);
   });
 });

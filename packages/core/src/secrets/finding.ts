@@ -38,3 +38,30 @@ export function replaceFindings(
   }
   return result + text.slice(position);
 }
+
+/** Each match of a global pattern that cannot match nothing. `matchAll` copies the pattern, which costs more than a short search. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
+/** The match of a sticky pattern at a position. */
+export function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
+  pattern.lastIndex = position;
+  return pattern.exec(text);
+}
+
+/** The part of the line that comes before a position, up to a length. */
+export function lineBefore(text: string, position: number, length: number): string {
+  const before = text.slice(Math.max(0, position - length), position);
+  return before.slice(before.lastIndexOf("\n") + 1);
+}
+
+const WORD_START = /(?<![A-Za-z\d-])|(?<=\[[\d;]{0,12}m|\\[nrt]|(?<![^\n])-)/y;
+
+/** A word also starts after a colour code, an escaped line break, or the minus of a diff. */
+export function startsWord(text: string, position: number): boolean {
+  return matchAt(WORD_START, text, position) !== null;
+}

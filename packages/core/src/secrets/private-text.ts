@@ -1,4 +1,4 @@
-import { type Finding, replaceFindings } from "./finding.ts";
+import { type Finding, matchesOf, replaceFindings } from "./finding.ts";
 
 // A tag that stands alone in backticks is being talked about, not used.
 const TAG = /`<private>`|<(\/?)private>/gi;
@@ -8,7 +8,7 @@ export function findPrivateText(text: string): Finding[] {
   const findings: Finding[] = [];
   let depth = 0;
   let start = 0;
-  for (const { 0: tag, 1: slash, index } of text.matchAll(TAG)) {
+  for (const { 0: tag, 1: slash, index } of matchesOf(TAG, text)) {
     if (slash === "" && depth++ === 0) start = index;
     if (slash && depth > 0 && --depth === 0) findings.push({ start, end: index + tag.length, kind: "private text" });
   }

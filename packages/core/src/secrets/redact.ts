@@ -2,15 +2,17 @@ import { findAssignedSecrets } from "./assignments.ts";
 import { type Finding, merged, replaceFindings } from "./finding.ts";
 import { findKnownFormats } from "./formats.ts";
 import { REDACTED } from "./placeholders.ts";
+import { findPrivateKeys } from "./private-keys.ts";
 import { findPrivateText, withoutPrivateText } from "./private-text.ts";
+import { findUnnamedSecrets } from "./unnamed.ts";
 import { findVendorTokens } from "./vendors.ts";
 
 /** Taking one secret out can uncover another that was joined to it. */
 const MAX_PASSES = 8;
 
 async function scan(text: string): Promise<Finding[]> {
-  const own = [...findKnownFormats(text), ...findAssignedSecrets(text)];
-  return merged([...own, ...(await findVendorTokens(text, own))]);
+  const own = [findPrivateKeys, findKnownFormats, findAssignedSecrets].flatMap((find) => find(text));
+  return merged([...own, ...(await findVendorTokens(text, own)), ...findUnnamedSecrets(text)]);
 }
 
 /**
