@@ -105,6 +105,26 @@ class FolderStorage implements StorageAdapter {
     });
   }
 
+  erase(prefix: string, isUnwanted: (name: string) => boolean): Promise<void> {
+    // A sync client names a copy by adding to the name, and copies folders as well as files.
+    const visit = async (folder: string, [next, ...rest]: string[]): Promise<void> => {
+      for (const name of (await ifPresent(readdir(join(this.root, folder)))) ?? []) {
+        const key = folder + name;
+        const isListed = key.startsWith(prefix) && key.split("/").every(isStored);
+        if (next && !name.startsWith(next)) continue;
+        const stats = await ifPresent(lstat(join(this.root, key)));
+        this.calls.moved();
+        if (stats?.isDirectory()) await visit(`${key}/`, rest);
+        else if (!next && !isListed && isUnwanted(name)) await ifPresent(unlink(join(this.root, key)));
+      }
+    };
+    return this.calls.run(async () => {
+      checkPrefix(prefix);
+      await visit("", prefix.split("/").slice(0, -1));
+      await this.checkRoot();
+    });
+  }
+
   async close(): Promise<void> {
     this.calls.close();
   }

@@ -10,7 +10,9 @@ export interface Address {
   /** Empty, or ends in a slash. */
   prefix: string;
   endpoint: string | undefined;
+  /** The URL's own. */
   region: string | undefined;
+  regionVariable: string | undefined;
   profile: string | undefined;
   pathStyle: boolean;
   /** From the environment. Without them, the SDK goes through the rest of its credential chain. */
@@ -30,14 +32,15 @@ export function parseAddress(url: URL, env: Environment): Address {
   if (!/^(true|false)$/.test(options.pathStyle ?? "true")) throw invalidUrl("needs true or false for pathStyle", FORM);
   const folders = decodePart(url.pathname, FORM).split("/").filter(Boolean);
   if (folders.some((folder) => /^\.\.?$/.test(folder))) throw invalidUrl('has "." or ".." in its prefix', FORM);
-  const endpoint = checkEndpoint(options.endpoint || env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL);
+  const endpoint = checkEndpoint(options.endpoint);
   const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
   return {
     name: `s3://${[url.hostname, ...folders].join("/")}${endpoint ? ` at ${endpoint}` : ""}`,
     bucket: url.hostname,
     prefix: folders.map((folder) => `${folder}/`).join(""),
     endpoint,
-    region: options.region || env.AWS_REGION || env.AWS_DEFAULT_REGION || undefined,
+    region: options.region,
+    regionVariable: env.AWS_REGION || env.AWS_DEFAULT_REGION || undefined,
     profile: options.profile || env.AWS_PROFILE || undefined,
     // A server of one's own seldom has a DNS name for each bucket.
     pathStyle: options.pathStyle ? options.pathStyle === "true" : endpoint !== undefined,
@@ -48,7 +51,7 @@ export function parseAddress(url: URL, env: Environment): Address {
   };
 }
 
-function checkEndpoint(text: string | undefined): string | undefined {
+export function checkEndpoint(text: string | undefined): string | undefined {
   if (!text) return undefined;
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol))

@@ -17,6 +17,9 @@ export function createClient(address: Address, moved: () => void): S3Client {
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   const client = new S3Client({
     endpoint: address.endpoint,
+    // No variable or profile may choose another server. With an endpoint, the SDK refuses to work under the other two.
+    ignoreConfiguredEndpointUrls: true,
+    ...(address.endpoint && { useFipsEndpoint: false, useDualstackEndpoint: false }),
     forcePathStyle: address.pathStyle,
     region: regionOf(address),
     followRegionRedirects: true,
@@ -36,13 +39,23 @@ export function createClient(address: Address, moved: () => void): S3Client {
   return client;
 }
 
-function regionOf({ region: given, endpoint, profile }: Address): string | (() => Promise<string>) {
-  if (given) return given;
+/** The region that the variables or the profile give. */
+export async function ambientRegion({ regionVariable, endpoint, profile }: Address): Promise<string> {
   // The SDK would go on to the default profile and to instance metadata, which are slow to ask and describe AWS.
-  if (endpoint && !profile) return FALLBACK_REGION;
+  if (regionVariable || (endpoint && !profile)) return regionVariable ?? FALLBACK_REGION;
+  return new S3Client({ profile }).config.region().catch(() => FALLBACK_REGION);
+}
+
+/** The ordinary regions share their buckets. In China, GovCloud and the like, the same name is another bucket. */
+export function isOrdinary(region: string): boolean {
+  return /^(?!cn-)[a-z]{2}-[a-z]+-\d+$/.test(region);
+}
+
+function regionOf(address: Address): string | (() => Promise<string>) {
+  if (address.region) return address.region;
   let region: Promise<string> | undefined;
   return () => {
-    region ??= new S3Client({ profile }).config.region().catch(() => FALLBACK_REGION);
+    region ??= ambientRegion(address).then((name) => (address.endpoint || isOrdinary(name) ? name : FALLBACK_REGION));
     return region;
   };
 }

@@ -20,6 +20,11 @@ export function isReply(error: unknown): boolean {
   return (error as SdkError).Code !== undefined;
 }
 
+/** An answer that another try would not change. */
+export function isRefusal(error: unknown): boolean {
+  return isReply(error) && !mayPass(error);
+}
+
 export function mayPass(error: unknown): boolean {
   const { Code, $metadata } = error as SdkError;
   return (

@@ -5,19 +5,24 @@ import {
   GetBucketLifecycleConfigurationCommand,
   GetBucketVersioningCommand,
   GetObjectCommand,
+  HeadObjectCommand,
   ListObjectsV2Command,
   type ListObjectsV2CommandOutput,
+  ListObjectVersionsCommand,
+  type ListObjectVersionsCommandOutput,
   PutObjectCommand,
   type S3Client,
 } from "@aws-sdk/client-s3";
+import { inParallel } from "@cpr-memory/core/sync/parallel";
 import { checkKey, checkPrefix, checkSize, isKey, type StorageAdapter } from "@cpr-memory/core/sync/storage";
 import { StorageCalls } from "@cpr-memory/core/sync/storage-calls";
 import { withRetries } from "@cpr-memory/core/sync/storage-retry";
 import type { Address } from "./address.ts";
 import { createClient } from "./client.ts";
 import { lifecycleWarnings } from "./durability.ts";
-import { explain, isAbsent, isReply, mayPass, NOT_S3 } from "./errors.ts";
+import { explain, isAbsent, isRefusal, isReply, mayPass, NOT_S3 } from "./errors.ts";
 import { UploadWatch } from "./upload-watch.ts";
+import { KEEPS_VERSIONS, oldVersions, type Version } from "./versions.ts";
 
 type Request<T> = (options: { abortSignal: AbortSignal }) => Promise<T>;
 
@@ -74,6 +79,20 @@ export class S3Storage implements StorageAdapter {
     await this.sendUnless(isAbsent, (options) => this.client.send(new DeleteObjectCommand(object), options));
   }
 
+  async erase(prefix: string): Promise<void> {
+    checkPrefix(prefix);
+    const pages = await this.versionPages(prefix);
+    if (!pages && (await this.keepsVersions(prefix))) throw this.calls.failure(KEEPS_VERSIONS);
+    const { versions, markers } = oldVersions(pages ?? []);
+    const remove = async (version: Version): Promise<void> => {
+      const command = new DeleteObjectCommand({ Bucket: this.address.bucket, ...version });
+      const done = await this.sendUnless(isRefusal, (options) => this.client.send(command, options));
+      if (!done) throw this.calls.failure(KEEPS_VERSIONS);
+    };
+    await inParallel(versions, remove);
+    await inParallel(markers, remove);
+  }
+
   async close(): Promise<void> {
     this.calls.close();
     this.client.destroy();
@@ -82,23 +101,49 @@ export class S3Storage implements StorageAdapter {
   async warnings(): Promise<string[]> {
     const bucket = { Bucket: this.address.bucket };
     // The listing must work. The settings need permissions that sync does not, so a refusal there is no fault.
-    const [, lifecycle, versioning] = await Promise.all([
+    const [, lifecycle] = await Promise.all([
       this.page("", undefined, 1),
       this.sendUnless(isReply, (options) =>
         this.client.send(new GetBucketLifecycleConfigurationCommand(bucket), options),
       ),
-      this.sendUnless(isReply, (options) => this.client.send(new GetBucketVersioningCommand(bucket), options)),
     ]);
-    const rules = lifecycle?.Rules ?? [];
-    const warnings = lifecycleWarnings(this.address, rules);
-    const expires = rules.some((rule) => rule.Status === "Enabled" && rule.NoncurrentVersionExpiration);
-    if (versioning?.Status === "Enabled" && !expires) {
-      warnings.push(
-        `${this.address.name} has versioning on, so the bucket keeps what \`cpr purge\` deletes. ` +
-          "Add a lifecycle rule that expires noncurrent versions.",
+    return lifecycleWarnings(this.address, lifecycle?.Rules ?? []);
+  }
+
+  /** Undefined if the server has no versions, or will not list them. */
+  private async versionPages(prefix: string): Promise<ListObjectVersionsCommandOutput[] | undefined> {
+    const pages: ListObjectVersionsCommandOutput[] = [];
+    for (let last: ListObjectVersionsCommandOutput | undefined; !last || last.IsTruncated; ) {
+      const from = { KeyMarker: last?.NextKeyMarker, VersionIdMarker: last?.NextVersionIdMarker };
+      const input = { Bucket: this.address.bucket, Prefix: this.address.prefix + prefix, ...from };
+      last = await this.sendUnless(isRefusal, (options) =>
+        this.client.send(new ListObjectVersionsCommand(input), options),
       );
+      if (!last) return undefined;
+      if (
+        last.IsTruncated &&
+        last.NextKeyMarker === from.KeyMarker &&
+        last.NextVersionIdMarker === from.VersionIdMarker
+      )
+        throw this.calls.failure("it cut a listing of versions short.");
+      pages.push(last);
     }
-    return warnings;
+    return pages;
+  }
+
+  /** Whoever may not read the bucket's settings can still see whether an object in or beside `prefix` has a version. */
+  private async keepsVersions(prefix: string): Promise<boolean> {
+    const { bucket: Bucket } = this.address;
+    const settings = await this.sendUnless(isRefusal, (options) =>
+      this.client.send(new GetBucketVersioningCommand({ Bucket }), options),
+    );
+    if (settings) return settings.Status !== undefined;
+    const Key = (await this.page(prefix.replace(/[^/]+\/$/, ""), undefined, 1)).Contents?.[0]?.Key;
+    if (!Key) return false;
+    const { VersionId } = await this.send((options) =>
+      this.client.send(new HeadObjectCommand({ Bucket, Key }), options),
+    );
+    return VersionId !== undefined && VersionId !== "null";
   }
 
   private async page(prefix: string, token?: string, limit?: number): Promise<ListObjectsV2CommandOutput> {

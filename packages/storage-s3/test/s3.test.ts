@@ -1,9 +1,4 @@
-import {
-  CreateBucketCommand,
-  PutBucketLifecycleConfigurationCommand,
-  PutBucketVersioningCommand,
-  PutObjectCommand,
-} from "@aws-sdk/client-s3";
+import { CreateBucketCommand, PutBucketLifecycleConfigurationCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { expect, test } from "vitest";
 import { opened, useBackend } from "../../../test/support/backends.ts";
 import { failureOf, testBadNetwork, testConformance, useFromProcess } from "../../../test/support/network-storage.ts";
@@ -38,9 +33,8 @@ test("with no credentials anywhere, it says how to give them", async () => {
   expect(stderr).toBe("");
 });
 
-test("credentials and the endpoint can come from the environment, with no region and no notice on stderr", async () => {
-  const env = { ...minio().remote().env, AWS_ENDPOINT_URL: minio().endpoint };
-  expect(await useFromProcess({ url: "s3://memory/from-env", env })).toEqual(WORKED);
+test("credentials can come from the environment, with no region and no notice on stderr", async () => {
+  expect(await useFromProcess(at("memory/from-env"))).toEqual(WORKED);
 });
 
 test("credentials can come from the default profile, or from a named one that runs a program", async () => {
@@ -73,7 +67,7 @@ test("a store keeps to its prefix, and skips objects that stand for folders", as
   expect(await (await opened(at("memory/Team Ä+B/cpr"))).get("heads/1-a")).toEqual(x);
 });
 
-test("warnings name a lifecycle rule that deletes the store, and versioning that defeats a purge", async () => {
+test("warnings name a lifecycle rule that deletes the store", async () => {
   const { client } = minio();
   const Bucket = "ruled";
   await client.send(new CreateBucketCommand({ Bucket }));
@@ -87,9 +81,5 @@ test("warnings name a lifecycle rule that deletes the store, and versioning that
   });
   const Rules = [rule("logs", "logs/"), rule("tidy", "c")];
   await client.send(new PutBucketLifecycleConfigurationCommand({ Bucket, LifecycleConfiguration: { Rules } }));
-  await client.send(new PutBucketVersioningCommand({ Bucket, VersioningConfiguration: { Status: "Enabled" } }));
-  expect(await storage.warnings()).toEqual([
-    expect.stringContaining('lifecycle rule "tidy", which deletes'),
-    expect.stringContaining("has versioning on"),
-  ]);
+  expect(await storage.warnings()).toEqual([expect.stringContaining('lifecycle rule "tidy", which deletes')]);
 });

@@ -1,36 +1,60 @@
 import { counted } from "@cpr-memory/core/documents/wording";
 import { CprError, UsageError } from "@cpr-memory/core/errors";
 import { textsToPurge } from "@cpr-memory/core/sync/purge-plan";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { TEXT_HELP, textOf } from "../recording.ts";
 import { files } from "../services/base.ts";
-import { carryOutPurge, finishPurges, planSession, planText } from "../services/purge.ts";
+import { carryOutPurge, finishPurges, planSession, planText, undonePurges } from "../services/purge.ts";
+import type { SpaceResult } from "../services/sync.ts";
 import { catchUp } from "../services/sync-history.ts";
-import { listed, requireSynced, warnOf } from "../services/sync-output.ts";
+import { failuresOf, listed, warnOf } from "../services/sync-output.ts";
+import { giveUpPurges } from "../services/sync-purged.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { report, warn } from "../terminal/output.ts";
+import type { Workspace } from "../workspace.ts";
 
 interface Options {
   session?: string;
   dryRun?: boolean;
+  giveUp?: boolean;
   yes?: boolean;
   json?: boolean;
 }
 
+function requireComplete(workspace: Workspace, results: SpaceResult[]): void {
+  const reasons = [...failuresOf(results), ...undonePurges(workspace)];
+  if (reasons.length === 0) return;
+  const next = "Each sync tries again, and `cpr status` shows what is left. `cpr purge --give-up` stops that.";
+  throw new CprError([...reasons, next].join("\n"));
+}
+
+async function giveUp(options: Options): Promise<void> {
+  const left = await giveUpPurges(await memoryWorkspace());
+  report(options, { left }, () => (left.length > 0 ? `Left as it is:\n${listed(left)}` : "No purge is left undone."));
+}
+
 async function purge(words: string[], options: Options): Promise<void> {
   const { session, dryRun } = options;
+  if (options.giveUp && words.length > 0) throw new UsageError("--give-up takes no text.");
+  if (options.giveUp) return giveUp(options);
   if (words.length > 0 === Boolean(session)) throw new UsageError("Give either a text or --session.");
   const texts = session ? [] : textsToPurge(await textOf(words));
   const workspace = await memoryWorkspace();
-  if (!dryRun) await catchUp(workspace, { deep: true });
+  const wasUndone = undonePurges(workspace).length > 0;
+  const unread = dryRun ? [] : failuresOf(await catchUp(workspace, { deep: true }));
   const plan = await (session ? planSession(workspace, session) : planText(workspace, texts));
   const paths = [...plan].flatMap(([space, { found }]) =>
     found.map((path) => workspace.use(files).label({ space, path })),
   );
   if (paths.length === 0) {
-    if (!dryRun) requireSynced(await finishPurges(workspace), "An earlier purge has not reached the remote yet.");
-    throw new CprError(session ? `No session is known by ${session}.` : "That text is in no memory file or history.");
+    const spaces = dryRun ? [] : await finishPurges(workspace);
+    requireComplete(workspace, spaces);
+    if (unread.length > 0)
+      throw new CprError("It is not on this machine, but a remote could not be searched. Try again.");
+    const absent = session ? `No session is known by ${session}.` : "That text is in no memory file or history.";
+    if (!wasUndone) throw new CprError(absent);
+    return report(options, { paths, spaces }, () => `The earlier purge is complete. ${absent}`);
   }
   const where = `${counted(paths.length, "file")}, now or in history:\n${listed(paths)}`;
   if (dryRun) return report(options, { paths, spaces: [] }, () => `It would be purged from ${where}`);
@@ -42,9 +66,13 @@ async function purge(words: string[], options: Options): Promise<void> {
   );
 
   const results = await carryOutPurge(workspace, plan);
-  report(options, { paths, spaces: results }, () => `Purged from ${counted(paths.length, "file")} and their history.`);
-  warnOf(results);
-  requireSynced(results, "It is gone from this machine. The next sync that succeeds takes it off the remote.");
+  const undone = undonePurges(workspace);
+  const complete = undone.length + failuresOf(results).length === 0;
+  report(options, { paths, complete, spaces: results }, () =>
+    complete ? `Purged from ${counted(paths.length, "file")} and their history.` : "Purged in part.",
+  );
+  warnOf(results.map((result) => ({ ...result, problems: result.problems.filter((each) => !undone.includes(each)) })));
+  requireComplete(workspace, results);
   warn("Other machines drop it at their next sync. Claude Code's own transcripts are not changed.");
 }
 
@@ -58,6 +86,9 @@ export default function define(command: Command): void {
     .argument("[text...]", `${TEXT_HELP}; letter case does not matter`)
     .option("--session <id>", "a session instead, by its id or its log's path")
     .option("--dry-run", "show where it is, and change nothing")
+    .addOption(
+      new Option("--give-up", "stop retrying what earlier purges left undone").conflicts(["session", "dryRun"]),
+    )
     .option("-y, --yes", "do not ask")
     .option("--json", "print JSON")
     .action(purge);

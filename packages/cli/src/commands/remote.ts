@@ -1,10 +1,9 @@
-import { updateUserConfig } from "@cpr-memory/core/config/user-config";
 import { counted } from "@cpr-memory/core/documents/wording";
 import { CprError, UsageError } from "@cpr-memory/core/errors";
-import { parseAddress, publicAddress } from "@cpr-memory/core/sync/address";
+import { isSamePlace, parseAddress, publicAddress } from "@cpr-memory/core/sync/address";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { approval, environment, home, settings } from "../services/base.ts";
+import { approval, environment, settings } from "../services/base.ts";
 import { type SpaceResult, syncAll } from "../services/sync.ts";
 import { exposedToGit, ownedByOthers } from "../services/sync-doubts.ts";
 import { describeResults, failuresOf, listed, requireSynced, warnOf } from "../services/sync-output.ts";
@@ -12,8 +11,10 @@ import { routes } from "../services/sync-remotes.ts";
 import {
   checkPlace,
   fullAddress,
+  located,
   reach,
   reopened,
+  setOwnRemote,
   setTeamOverride,
   setTeamRemote,
   sharedFiles,
@@ -60,16 +61,17 @@ function show(workspace: Workspace, options: Options): void {
 }
 
 /** Takes all history from the present remotes, makes the change, and brings the new remotes up to date. */
-async function move(workspace: Workspace, options: Options, change: () => Promise<void>): Promise<void> {
+async function move(workspace: Workspace, options: Options, change: () => Promise<void>, to?: URL): Promise<void> {
   const variable = options.team ? "CPR_TEAM_REMOTE" : "CPR_REMOTE";
   const spaces = routes(workspace).flatMap(({ space, team }) =>
     (options.team ? space === "shared" : !team) ? space : [],
   );
+  const stays = to && routes(workspace).every(({ space, url }) => !spaces.includes(space) || isSamePlace(to, url));
   if (workspace.use(approval).approved && !options.local) {
     const old = await withProgress("Fetching", (onProgress) =>
       syncAll(workspace, { spaces, pull: true, deep: true, onProgress }),
     );
-    for (const failure of failuresOf(old.filter(({ error }) => error)))
+    for (const failure of failuresOf(old.filter(({ error }) => error && !stays)))
       warn(`${failure} What only it holds is left behind.`);
   }
   await change();
@@ -86,7 +88,7 @@ async function set(address: string, options: Options): Promise<void> {
   if (options.local && !options.team) throw new UsageError("--local goes with --team.");
   const workspace = await anyWorkspace();
   const { use } = workspace;
-  const url = parseAddress(address, process.cwd(), "That");
+  const url = await located(workspace, parseAddress(address, process.cwd(), "That"));
   if (options.team) teamProject(workspace);
   checkPlace(workspace, url, Boolean(options.team));
   if (options.local && !use(settings).remote) {
@@ -105,12 +107,13 @@ async function set(address: string, options: Options): Promise<void> {
   if (!options.team) await confirm(exposedToGit(workspace, url));
   await reach(workspace, url, true);
   if (!options.team) await confirm(await ownedByOthers(workspace, url));
-  await move(workspace, options, async () => {
+  const change = async (): Promise<void> => {
     if (options.local) return setTeamOverride(workspace, { remote: fullAddress(url) });
-    if (!options.team) return updateUserConfig(use(home), (config) => ({ ...config, remote: fullAddress(url) }));
+    if (!options.team) return setOwnRemote(workspace, url);
     await setTeamRemote(workspace, url);
     warn("Commit .cprrc. A teammate then needs only `cpr init`.");
-  });
+  };
+  await move(workspace, options, change, url);
 }
 
 async function unset(options: Options): Promise<void> {
@@ -120,7 +123,7 @@ async function unset(options: Options): Promise<void> {
   await move(workspace, options, () => {
     if (options.local) return setTeamOverride(workspace, { remote: undefined });
     if (options.team) return setTeamRemote(workspace, undefined);
-    return updateUserConfig(workspace.use(home), (config) => ({ ...config, remote: undefined }));
+    return setOwnRemote(workspace, undefined);
   });
 }
 

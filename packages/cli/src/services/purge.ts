@@ -2,11 +2,14 @@ import { CprError } from "@cpr-memory/core/errors";
 import { SPACES, type Space } from "@cpr-memory/core/memory/spaces";
 import { loadState } from "@cpr-memory/core/sync/folder/state";
 import { newPurge } from "@cpr-memory/core/sync/format/purge";
+import { readPurgeNote, undoneIn } from "@cpr-memory/core/sync/purge-note";
 import { planSessionPurge, planTextPurge, type SpacePurge, sessionLogsOf } from "@cpr-memory/core/sync/purge-plan";
 import type { Workspace } from "../workspace.ts";
-import { files } from "./base.ts";
+import { files, project } from "./base.ts";
 import { events } from "./events.ts";
 import { engines, type SpaceResult, syncAll } from "./sync.ts";
+import { requireSynced } from "./sync-output.ts";
+import { reopenPurges } from "./sync-purged.ts";
 import { syncDirOf } from "./sync-state.ts";
 
 export type PurgePlan = Map<Space, SpacePurge>;
@@ -52,16 +55,27 @@ export async function planSession({ use }: Workspace, typed: string): Promise<Pu
 export async function carryOutPurge(workspace: Workspace, plan: PurgePlan): Promise<SpaceResult[]> {
   const results: SpaceResult[] = [];
   for (const [space, request] of plan) {
+    const purge = newPurge(request);
     await workspace
       .use(events)
       .add(space, { action: "purge", text: request.paths.length > 0 ? "a session" : "a text" });
-    results.push(...(await syncAll(workspace, { spaces: [space], purge: newPurge(request) })));
+    const own = await syncAll(workspace, { spaces: [space], purge });
+    // A wrong key, for one, stops a sync before it changes anything.
+    const isMade = loadState(syncDirOf(workspace, space)).purges.some(({ id }) => id === purge.id);
+    if (!isMade) requireSynced(own, `It is still in the ${space} memory. Purge it again when this is mended.`);
+    results.push(...own);
   }
   return results;
 }
 
-/** Takes to the remote any purge that has not got there, because it was cut short or made offline. */
+/** Goes over the earlier purges again: one may have been cut short or made offline, and copies turn up late. */
 export async function finishPurges(workspace: Workspace): Promise<SpaceResult[]> {
-  const spaces = SPACES.filter((space) => loadState(syncDirOf(workspace, space)).sweep);
+  const spaces = SPACES.filter((space) => loadState(syncDirOf(workspace, space)).purges.length > 0);
+  for (const space of spaces) reopenPurges(workspace, space);
   return spaces.length > 0 ? syncAll(workspace, { spaces }) : [];
+}
+
+/** What all purges so far have left undone. */
+export function undonePurges({ use }: Workspace): string[] {
+  return SPACES.flatMap((space) => undoneIn(readPurgeNote(use(project).stateDir, space)));
 }

@@ -1,11 +1,18 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { isExpected, messageOf } from "@cpr-memory/core/errors";
-import { readCache } from "@cpr-memory/core/files/read";
-import { removeLeftovers, writeCache } from "@cpr-memory/core/files/write";
+import { removeLeftovers } from "@cpr-memory/core/files/write";
+import { SPACES, type Space } from "@cpr-memory/core/memory/spaces";
+import { publicAddress } from "@cpr-memory/core/sync/address";
 import type { SyncEngine } from "@cpr-memory/core/sync/engine";
+import type { FolderState } from "@cpr-memory/core/sync/folder/state";
 import type { Purge } from "@cpr-memory/core/sync/format/commit";
-import { type Address, defaultStore, ownAddress, type Route } from "@cpr-memory/core/sync/routes";
+import { knownRemotes, updateKnownRemotes } from "@cpr-memory/core/sync/known-remotes";
+import { clearFiles } from "@cpr-memory/core/sync/purge-files";
+import { type PurgeNote, readPurgeNote, undoneIn, writePurgeNote } from "@cpr-memory/core/sync/purge-note";
+import { clearFormer, clearPresent } from "@cpr-memory/core/sync/remote/clear";
+import { defaultStore, ownAddress, type Route } from "@cpr-memory/core/sync/routes";
 import type { Workspace } from "../workspace.ts";
 import { files, home, project } from "./base.ts";
 import { failures } from "./failures.ts";
@@ -29,43 +36,106 @@ async function dropDerived(workspace: Workspace, route: Route, purges: Purge[]):
   await dropIndex(workspace);
 }
 
-/** The places that this space synced to before its present remote, as far as the settings tell. */
-function formerAddresses(workspace: Workspace, route: Route): Address[] {
-  const store = defaultStore(workspace.use(home));
+/** The user's own places that this space synced to before its present remote. */
+function formerRoutes(workspace: Workspace, route: Route): Route[] {
+  const { use } = workspace;
+  const store = defaultStore(use(home));
   const own = ownAddress(routeInput(workspace));
-  const former = [...(route.team && own.source !== "default" ? [own] : []), ...(existsSync(store.name) ? [store] : [])];
-  return former.filter(({ name }) => route.team || name !== route.name);
+  const left = knownRemotes(use(home)).former.map((href) => new URL(href));
+  return [
+    ...(own.source === "default" ? [] : [own]),
+    ...left.map((url) => ({ url, name: publicAddress(url), source: use(home).configFile })),
+    ...(existsSync(store.name) ? [store] : []),
+  ].flatMap((address) => (route.team || address.name !== route.name ? { ...address, space: route.space } : []));
 }
 
-async function clearFormer(workspace: Workspace, engine: SyncEngine, route: Route): Promise<string[]> {
-  const problems: string[] = [];
-  for (const address of formerAddresses(workspace, route)) {
-    const remark = `${address.name} has older ${route.space} history that the purge did not clear`;
-    try {
-      const cleared = await withStorage(workspace, address, (storage) =>
-        engine.clearFormer(remoteOn(workspace, storage, { ...address, space: route.space })),
-      );
-      if (!cleared) problems.push(`${remark}, because some of it never reached this folder.`);
-    } catch (error) {
-      if (!isExpected(error)) throw error;
-      problems.push(`${remark}. ${messageOf(error)}`);
-    }
+const FILES = "files";
+const placeOf = ({ name, team }: Pick<Route, "name" | "team">): string => `${team ? "team" : "own"} ${name}`;
+
+/** Why a remote could not be cleared, if it could not. */
+async function clearRemote(
+  workspace: Workspace,
+  engine: SyncEngine,
+  route: Route,
+  clear: typeof clearPresent,
+): Promise<string[]> {
+  try {
+    await withStorage(workspace, route, (storage) =>
+      engine.read(({ history, heads }) => clear(remoteOn(workspace, storage, route), history, heads)),
+    );
+    return [];
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    return [`${route.name} may still hold older ${route.space} history. ${messageOf(error)}`];
   }
-  return problems;
 }
 
-/** Finishes each purge once in each project, whichever machine it came from. Returns what it could not do. */
+/**
+ * Finishes each purge in each project, whichever machine it came from. A place that cannot be cleared is tried again
+ * after every sync. Returns what is left undone.
+ */
 export async function afterPurges(
   workspace: Workspace,
   engine: SyncEngine,
   route: Route,
-  purges: Purge[],
+  { purges, sweep }: FolderState,
+  sync: { failed: boolean; pull: boolean },
 ): Promise<string[]> {
-  const note = join(workspace.use(project).stateDir, "sync", `${route.space}-purges.json`);
+  const { use } = workspace;
+  const { stateDir } = use(project);
   const ids = purges.map(({ id }) => id).sort();
-  if (readCache<string>(note) === ids.join()) return [];
-  await dropDerived(workspace, route, purges);
-  const problems = await clearFormer(workspace, engine, route);
-  writeCache(note, ids.join());
-  return problems;
+  const saved = readPurgeNote(stateDir, route.space);
+  const isNew = saved.ids !== ids.join();
+  if (isNew) await dropDerived(workspace, route, purges);
+  const note: PurgeNote = isNew ? { ids: ids.join(), done: [], left: {} } : { ...structuredClone(saved), left: {} };
+  /** `clear` gives undefined if it cannot be tried now. */
+  const visit = async (place: string, clear: () => Promise<string[] | undefined>): Promise<void> => {
+    if (note.done.includes(place)) return;
+    const reasons = (await clear()) ?? saved.left[place];
+    if (reasons?.length) note.left[place] = reasons;
+    else if (reasons) note.done.push(place);
+  };
+
+  await visit(FILES, async () => {
+    const left = await clearFiles(use(files), route.space, purges, note.files);
+    note.files = [...left.keys()];
+    return [...left.values()];
+  });
+  await visit(placeOf(route), async () => {
+    if (sync.pull) return undefined;
+    if (sync.failed) return sweep ? [`It has not reached ${route.name} yet.`] : undefined;
+    return clearRemote(workspace, engine, route, clearPresent);
+  });
+  for (const former of formerRoutes(workspace, route)) {
+    await visit(placeOf(former), async () =>
+      sync.pull ? undefined : clearRemote(workspace, engine, former, clearFormer),
+    );
+  }
+  if (!isDeepStrictEqual(note, saved)) writePurgeNote(stateDir, route.space, note);
+  return undoneIn(note);
+}
+
+/** Has the next sync look at every place again, for copies that have turned up since. */
+export function reopenPurges({ use }: Workspace, space: Space): void {
+  const { stateDir } = use(project);
+  const { ids, left } = readPurgeNote(stateDir, space);
+  writePurgeNote(stateDir, space, { ids, done: [], left });
+}
+
+/** Stops retrying what is left undone, and forgets the former remotes among it. Returns what that was. */
+export async function giveUpPurges(workspace: Workspace): Promise<string[]> {
+  const { use } = workspace;
+  const { stateDir } = use(project);
+  const reasons: string[] = [];
+  for (const space of SPACES) {
+    const note = readPurgeNote(stateDir, space);
+    const places = Object.keys(note.left);
+    if (places.length === 0) continue;
+    reasons.push(...Object.values(note.left).flat());
+    writePurgeNote(stateDir, space, { ...note, done: [...note.done, ...places], left: {} });
+    await updateKnownRemotes(use(home), "former", (all) =>
+      all.filter((href) => !places.includes(placeOf({ name: publicAddress(new URL(href)) }))),
+    );
+  }
+  return reasons;
 }

@@ -7,9 +7,10 @@ import { checkKey } from "@cpr-memory/core/sync/remote/check-key";
 import { prefixOf } from "@cpr-memory/core/sync/remote/prefix";
 import { Remote } from "@cpr-memory/core/sync/remote/remote";
 import { type Route, routesOf } from "@cpr-memory/core/sync/routes";
+import { requireSettled } from "@cpr-memory/core/sync/settle";
 import type { StorageAdapter } from "@cpr-memory/core/sync/storage";
 import type { Workspace } from "../workspace.ts";
-import { environment, plugins, settings } from "./base.ts";
+import { environment, home, plugins, settings } from "./base.ts";
 import { routeInput, syncDirOf } from "./sync-state.ts";
 
 export function routes(workspace: Workspace): Route[] {
@@ -44,8 +45,16 @@ export async function withStorage<T>(
 ): Promise<T> {
   // An address with no source is only being tried out.
   const options = { env: use(environment), create, private: source !== "" && team === undefined };
-  const open = async (): Promise<StorageAdapter> =>
-    (await use(plugins).get("storage", url.protocol.slice(0, -1)))(url, options);
+  const open = async (): Promise<StorageAdapter> => {
+    const opened = await (await use(plugins).get("storage", url.protocol.slice(0, -1)))(url, options);
+    try {
+      if (source !== "") await requireSettled(use(home), { url, source, team }, opened);
+      return opened;
+    } catch (error) {
+      await opened.close();
+      throw error;
+    }
+  };
   const storage = await open().catch(failedStorage);
   try {
     return await work(storage);

@@ -1,15 +1,18 @@
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { requireApproval, setApproval } from "@cpr-memory/core/config/approval";
-import { updateUserConfig } from "@cpr-memory/core/config/user-config";
+import { readUserConfig, updateUserConfig } from "@cpr-memory/core/config/user-config";
 import { CprError } from "@cpr-memory/core/errors";
 import { readText } from "@cpr-memory/core/files/read";
 import { writeAtomic } from "@cpr-memory/core/files/write";
 import { isDerived } from "@cpr-memory/core/memory/spaces";
-import { hasCredentials, liesWithin, publicAddress } from "@cpr-memory/core/sync/address";
+import { hasCredentials, isSamePlace, liesWithin, parseAddress, publicAddress } from "@cpr-memory/core/sync/address";
+import { updateKnownRemotes } from "@cpr-memory/core/sync/known-remotes";
 import { withTeamRemote } from "@cpr-memory/core/sync/project-file";
 import { ownAddress, teamAddress, teamOverride } from "@cpr-memory/core/sync/routes";
+import { settle } from "@cpr-memory/core/sync/settle";
 import { readStatus, writeStatus } from "@cpr-memory/core/sync/status";
+import type { StorageAdapter } from "@cpr-memory/core/sync/storage";
 import { openWorkspace, type Workspace } from "../workspace.ts";
 import { approval, environment, files, home, project, settings } from "./base.ts";
 import { engines } from "./sync.ts";
@@ -45,10 +48,16 @@ export function checkPlace(workspace: Workspace, url: URL, isTeam: boolean): voi
   }
 }
 
-/** Throws unless the store answers. */
+/** The address with the server that this environment chooses for it written in, so that it stays there. */
+export function located(workspace: Workspace, url: URL): Promise<URL> {
+  return withStorage(workspace, { url, source: "" }, async (storage) => (await storage.locate?.()) ?? url);
+}
+
+/** Throws unless the store answers. An address that names no server is from then on known to mean the default one. */
 export function reach(workspace: Workspace, url: URL, create: boolean): Promise<void> {
-  const probe = async (storage: { list(prefix: string): AsyncIterable<string> }): Promise<void> => {
+  const probe = async (storage: StorageAdapter): Promise<void> => {
     for await (const _key of storage.list("user/heads/")) break;
+    if (await storage.locate?.()) await settle(workspace.use(home), url);
   };
   return withStorage(workspace, { url, source: "" }, probe, create);
 }
@@ -56,6 +65,17 @@ export function reach(workspace: Workspace, url: URL, create: boolean): Promise<
 /** As the user's config keeps it. */
 export function fullAddress(url: URL): string {
   return url.protocol === "file:" ? publicAddress(url) : url.href;
+}
+
+/** Sets the user's own remote, and remembers the one that is left, which a later purge has to clear. */
+export async function setOwnRemote(workspace: Workspace, url: URL | undefined): Promise<void> {
+  const { use } = workspace;
+  const { remote } = readUserConfig(use(home));
+  const old = remote ? [parseAddress(remote, use(project).mainRoot, `The remote in ${use(home).configFile}`).href] : [];
+  await updateKnownRemotes(use(home), "former", (all) =>
+    [...all, ...old].filter((each) => !url || !isSamePlace(url, new URL(each))),
+  );
+  await updateUserConfig(use(home), (config) => ({ ...config, remote: url && fullAddress(url) }));
 }
 
 /** Sets the team's address or key for this machine. */

@@ -6,6 +6,7 @@ import { readCache } from "@cpr-memory/core/files/read";
 import { writeCache } from "@cpr-memory/core/files/write";
 import { type FileRef, SPACES, type Space } from "@cpr-memory/core/memory/spaces";
 import { syncDir } from "@cpr-memory/core/memory/sync-location";
+import { readPurgeNote, undoneIn } from "@cpr-memory/core/sync/purge-note";
 import type { Arrival, Held } from "@cpr-memory/core/sync/report";
 import { type Route, type RouteInput, routesOf } from "@cpr-memory/core/sync/routes";
 import { readStatus, recentlyRestored } from "@cpr-memory/core/sync/status";
@@ -31,7 +32,7 @@ export interface SpaceState {
   /** Files that had gone missing and were brought back in the last day. */
   restored: string[];
   conflicts: string[];
-  /** What is wrong with the remote's contents. */
+  /** What a purge left undone, and what is wrong with the remote's contents. */
   problems: string[];
 }
 
@@ -91,7 +92,7 @@ export function syncState(workspace: Workspace): SpaceState[] {
       held: status.held.map((held) => ({ ...held, path: label(held.path) })),
       restored: recentlyRestored(status, use(clock)()).map(({ path }) => label(path)),
       conflicts: status.conflicts.filter((path) => hasRivals(workspace, { space, path })).map(label),
-      problems: status.problems,
+      problems: [...undoneIn(readPurgeNote(use(project).stateDir, space)), ...status.problems],
     };
   });
 }

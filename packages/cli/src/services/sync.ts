@@ -98,15 +98,18 @@ async function syncSpace(
     const outcome = await attempt().catch(failed);
     if (options.dryRun) return outcome;
     const { report, state } = outcome;
+    let undone: string[] = [];
     if (state?.purges.length) {
       const { afterPurges } = await import("./sync-purged.ts");
-      report?.problems.push(...(await afterPurges(workspace, engine, route, state.purges)));
+      const sync = { failed: Boolean(outcome.failure), pull: Boolean(options.pull) };
+      undone = await afterPurges(workspace, engine, route, state, sync);
     }
     if (route.space === "shared" && report?.pulled.some((path) => path.startsWith(vaultFolder("shared", "sessions")))) {
       await (await import("@cpr-memory/core/compress/session-index")).writeSessionIndex(workspace.use(files));
     }
     record(workspace, route, outcome);
-    return outcome;
+    // These have a note of their own, which outlasts the status of one sync.
+    return { ...outcome, report: report && { ...report, problems: [...undone, ...report.problems] } };
   };
   if (route.space !== "user") workspace.use(files).create();
   return engine.locked(work, options.waitMs).catch(failed);

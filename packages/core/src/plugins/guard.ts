@@ -68,6 +68,8 @@ function guardedStorage(open: StorageFactory, failed: string): StorageFactory {
       delete: (key) => call(() => storage.delete(key)),
       close: () => call(() => storage.close()),
       warnings: () => call(() => storage.warnings?.() ?? []),
+      erase: (prefix, isUnwanted) => call(() => storage.erase?.(prefix, isUnwanted)),
+      locate: () => call(() => storage.locate?.()),
       async *list(prefix) {
         try {
           yield* storage.list(prefix);

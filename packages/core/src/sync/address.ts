@@ -60,6 +60,13 @@ function placeOf(url: URL): string {
   return `${pathToFileURL(path).href}/`;
 }
 
+/** Whether `url` is `earlier` again, perhaps with the endpoint that it left open. */
+export function isSamePlace(url: URL, earlier: URL): boolean {
+  const compared = new URL(url);
+  if (!earlier.searchParams.has("endpoint")) compared.searchParams.delete("endpoint");
+  return placeOf(compared) === placeOf(earlier);
+}
+
 /** Whether whoever can read `outer` can read `inner`, as far as the addresses show. */
 export function liesWithin(inner: URL, outer: URL): boolean {
   return placeOf(inner).startsWith(placeOf(outer));

@@ -71,18 +71,6 @@ export class SyncEngine {
     return this.locked(() => saveState(this.folder.dir, { ...loadState(this.folder.dir), team: undefined }));
   }
 
-  /** After a purge, empties a remote that the folder has left. False if it has work that never reached this folder. */
-  clearFormer(remote: Remote): Promise<boolean> {
-    return this.read(async ({ history, heads }) => {
-      const ours = history.ancestors(heads);
-      const listed = (await remote.list()).heads;
-      if (!listed.every((id) => ours.has(id))) return false;
-      await remote.deleteObjects([...(await remote.objects()).values()].flat());
-      await inParallel(listed, (id) => remote.unmark("head", id));
-      return true;
-    });
-  }
-
   private async attempt({ remote, team }: Target, options: SyncOptions): Promise<Outcome> {
     const { folder } = this;
     const state = loadState(folder.dir);

@@ -1,11 +1,13 @@
 import { UsageError } from "../errors.ts";
+import { readText } from "../files/read.ts";
 import type { EventLog } from "../memory/event-log.ts";
 import type { MemoryFiles } from "../memory/files.ts";
-import { type FileRef, isDerived, type Space, slugOf, vaultFolder } from "../memory/spaces.ts";
+import { belongsTo, type FileRef, isDerived, type Space, slugOf, vaultFolder } from "../memory/spaces.ts";
 import { rawFolder } from "../sessions/capture/log-files.ts";
 import { parseSessionLog } from "../sessions/log-parse.ts";
 import { folded, PURGED, type PurgeRequest } from "./format/purge.ts";
 import type { HistoryLog } from "./history/log.ts";
+import { everyFileIn, glimpseOf } from "./purge-files.ts";
 
 /** A purge stays in force, so a shorter text would go on taking pieces out of ordinary words. */
 const MIN_LENGTH = 4;
@@ -21,7 +23,9 @@ export function textsToPurge(typed: string): string[] {
   const lines = typed.split(/\r\n|\n|\r/).flatMap((line) => line.trim() || []);
   if (lines.length > MAX_LINES) throw new UsageError(`At most ${MAX_LINES} lines can be purged at once.`);
   const isLongEnough = (text: string): boolean => Buffer.byteLength(text) >= MIN_LENGTH;
-  const usable = lines.map(folded).filter((line) => isLongEnough(line) && !PURGED.includes(line));
+  // A machine that compares letters as they are stored needs both spellings.
+  const spellings = lines.flatMap((line) => [line.normalize("NFC"), line.normalize("NFD")]);
+  const usable = spellings.map(folded).filter((line) => isLongEnough(line) && !PURGED.includes(line));
   if (usable.length === 0) {
     throw new UsageError(`Give a text of at least ${MIN_LENGTH} characters that is not part of "${PURGED}".`);
   }
@@ -40,12 +44,22 @@ function readable(files: MemoryFiles, file: FileRef): string {
 
 export function planTextPurge(files: MemoryFiles, log: HistoryLog, space: Space, texts: string[]): SpacePurge {
   const holds = (text: string): boolean => {
-    const plain = folded(text);
-    return texts.some((each) => plain.includes(each));
+    const spellings = [...new Set([text, text.normalize("NFC")])].map(folded);
+    return spellings.some((plain) => texts.some((each) => plain.includes(each)));
   };
-  const present = [...files.list(space), ...files.leftovers(space)].filter(
-    (file) => holds(file.path) || holds(readable(files, file)),
-  );
+  const mayHold = (file: FileRef): boolean => {
+    try {
+      return holds(readText(files.absolute(file)) ?? "");
+    } catch {
+      const glimpse = glimpseOf(files.absolute(file));
+      if (!belongsTo(space, file.path)) return holds(glimpse ?? "");
+      if (glimpse === undefined) return true;
+      // In an unknown encoding, only a text's ASCII parts can rule a file out.
+      const plain = folded(glimpse);
+      return texts.some((each) => each.split(/[^ -~]+/).every((part) => plain.includes(part)));
+    }
+  };
+  const present = everyFileIn(files, space).filter((file) => holds(file.path) || mayHold(file));
   const found = [...new Set([...present.map(({ path }) => path), ...log.pathsHolding(holds)])].sort();
   return { texts, paths: [], sessions: [], found };
 }

@@ -18,6 +18,16 @@ export interface StorageAdapter {
   close(): Promise<void>;
   /** For `cpr doctor`: ways in which this store, as it is set up, could lose data. */
   warnings?(): Promise<string[]>;
+  /**
+   * For a purge: deletes what the store keeps of the folder `prefix` besides its keys. That is every old version, and
+   * each copy whose name `isUnwanted`. It throws if any stays.
+   */
+  erase?(prefix: string, isUnwanted: (name: string) => boolean): Promise<void>;
+  /**
+   * For an address that names no server: the same, with the server that the environment chooses, if it chooses one.
+   * The adapter itself goes by the address alone, so that no variable can move a remote.
+   */
+  locate?(): Promise<URL | undefined>;
 }
 
 export interface StorageOptions {

@@ -53,11 +53,11 @@ export function isPurgedSession(sessionId: string, purges: Purge[]): boolean {
   return purges.some(({ paths }) => paths.includes(pathHash(sessionPath(sessionId))));
 }
 
-/** Where purged texts are, in order. */
-function rangesIn(text: string, purges: Purge[]): [start: number, end: number][] {
-  if (purges.every(({ texts }) => texts.length === 0)) return [];
+type Range = [start: number, end: number];
+
+function exactRangesIn(text: string, purges: Purge[]): Range[] {
   const plain = folded(text);
-  const ranges: [number, number][] = [];
+  const ranges: Range[] = [];
   for (const { id, texts } of purges) {
     for (const { length, checksum, hash } of texts) {
       eachChecksum(plain, length, (sum, start) => {
@@ -66,7 +66,28 @@ function rangesIn(text: string, purges: Purge[]): [start: number, end: number][]
       });
     }
   }
-  return ranges.sort(([a], [b]) => a - b);
+  return ranges;
+}
+
+/** A letter with its accents, or a Korean syllable in its parts. */
+const LETTER = /.[\p{M}\u1160-\u11ff]*/gsu;
+
+/** Where purged texts are once letters are composed, as places in the text as it is. */
+function composedRangesIn(text: string, purges: Purge[]): Range[] {
+  const composed = text.normalize("NFC");
+  const ranges = composed === text ? [] : exactRangesIn(composed, purges);
+  if (ranges.length === 0) return [];
+  const sources: Range[] = [];
+  for (const { 0: letter, index } of text.matchAll(LETTER)) {
+    for (let units = letter.normalize("NFC").length; units > 0; units--) sources.push([index, index + letter.length]);
+  }
+  return ranges.map(([start, end]) => [sources[start]?.[0] ?? 0, sources[end - 1]?.[1] ?? text.length]);
+}
+
+/** Where purged texts are, in order. */
+function rangesIn(text: string, purges: Purge[]): Range[] {
+  if (purges.every(({ texts }) => texts.length === 0)) return [];
+  return [...exactRangesIn(text, purges), ...composedRangesIn(text, purges)].sort(([a], [b]) => a - b);
 }
 
 /** The text with a placeholder wherever it had a purged one. */

@@ -71,6 +71,14 @@ export class Remote {
     return inParallel(keys, (key) => this.storage.delete(key));
   }
 
+  /** Deletes the copies and old versions that no listing shows, apart from copies of these commits. */
+  async eraseExcept(kept: ReadonlySet<string>): Promise<void> {
+    await this.storage.erase?.(`${this.prefix}/commits/`, (name) => {
+      const id = /[1-9]\d{0,11}-[\da-f]{32}/.exec(name)?.[0];
+      return id !== undefined && !kept.has(id);
+    });
+  }
+
   /** Undefined if any part is absent or damaged. */
   async getCommit(id: string): Promise<Encoded | undefined> {
     const first = await this.read(this.keyOf(id));
