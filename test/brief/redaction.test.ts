@@ -27,7 +27,7 @@ const TYPED = {
   ".cpr/NOTES.md": `## 2020-01-01 ${inline}\n\n**Blockers**:\n- rotate one ${inline}\n- rotate two ${inline}\n${block("## 2020-01-02 nightjar\n\n**Blockers**:\n- rotate nightjar")}`,
   ".cpr/private/scratchpad.md": `- rotate ${inline}\n${block("- nightjar")}`,
   ".cpr/topics/keys.md": `# Keys ${inline}\n\nrotate ${inline}\n${block("nightjar")}`,
-  ".cpr/knowledge/failures/keys.md": `# Failures\n\n## ❌ rotate ${inline}\n\n**Problem**: ${inline}\n${block("## ❌ rotate nightjar\n\n**Problem**: nightjar")}`,
+  ".cpr/knowledge/failures/keys.md": `# Failures\n\n### ❌ rotate ${inline}\n\n**Problem**: ${inline}\n${block("### ❌ rotate nightjar\n\n**Problem**: nightjar")}`,
   ".cpr/vault/sessions/2026-03-06-10_00-rotate.md": LOG,
 };
 
@@ -105,4 +105,10 @@ test("a task with a secret is finished by its listed id, and the file keeps what
   expect(tasks).toMatchObject([{ title: "rotate [REDACTED]", line: 8 }]);
   await shop.cpr("todo", "done", tasks[0].id);
   expect(shop.read(".cpr/TODO.md")).toContain(before.replace("[ ] rotate", "[x] rotate"));
+});
+
+test("knowledge is listed without what was typed in as secret or private", async () => {
+  const { failures } = await project(TYPED).json("knowledge");
+  expect(failures).toHaveLength(1);
+  expect(JSON.stringify(failures)).not.toMatch(LEAK);
 });

@@ -11,6 +11,7 @@ const teamLog = (n, author, id = sessionId(n)) => ({
 - **Session:** ${id}
 - **Author:** ${author}
 - **Branch:** main
+- **Last activity:** 2026-03-0${n}T10:00:00Z
 
 ## User Requests
 
