@@ -20,6 +20,12 @@ export const MUTANTS: Record<string, Mutant> = {
     replace: "else folder.recover(Object.assign(state, { journal: [] }));",
     seed: 1,
   },
+  "2: several nearest ancestors are merged into one base": {
+    file: "sync/history/merger.ts",
+    find: "const bases = await this.basesOf(others, tip);",
+    replace: "const bases = (await this.basesOf(others, tip)).slice(0, 1);",
+    seed: 1,
+  },
   "2: marks only display a conflict": {
     file: "merge/pieces.ts",
     find: 'text: [unmarked(first), ...rest].join("\\n"),',
@@ -58,6 +64,12 @@ export const MUTANTS: Record<string, Mutant> = {
     find: "{ text: newest, retired }",
     replace: "{ text: newest, retired: base === undefined ? undefined : retired }",
     seed: 9,
+  },
+  "5: an entry that came and went between syncs is retired": {
+    file: "sync/folder/snapshot.ts",
+    find: "writtenVersions(scan.created)",
+    replace: "writtenVersions([])",
+    seed: 1,
   },
   "6: a missing file is restored": {
     file: "sync/folder/snapshot.ts",

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { inflateRawSync } from "node:zlib";
 import { MISHAPS, takeOutSecrets } from "./mishaps.ts";
 import { type Replica, SECRET } from "./replica.ts";
+import { playScenes } from "./scenes.ts";
 import type { World } from "./world.ts";
 
 const REPLICAS = 5;
@@ -70,6 +71,8 @@ export async function simulate(world: World, steps: number) {
   const mayBeGone = mishaps.includes(".state/ is deleted") || mishaps.includes("a text is purged");
   if (problems.length > 0 && mayBeGone) problems = await settle(world, { repair: true });
   assert.deepEqual(problems, [], "problems remain");
+  world.trace.push("scenes");
+  await playScenes(world, () => settle(world));
 
   for (const replica of replicas) assert.deepEqual(replica.texts(), replicas[0].texts(), `${replica.name} differs`);
   const places = [store.contents(), ...replicas.map(everythingIn)];

@@ -49,3 +49,28 @@ describe.each(["MEMORY.md", "TODO.md", "DECISIONS.log", "NOTES.md", "topics/tax.
     });
   });
 });
+
+test("a task that two machines added is one, even if its second copy is edited after they met", () => {
+  const [kept, lost] = ["aaaaaa ana", "bbbbbb bo"].map((stamp) => `- [ ] Add refunds <!-- cpr:${stamp} -->\n`);
+  expect(merge("TODO.md", "", lost, kept)).toBe(kept);
+  expect(merge("TODO.md", "", "- [ ] Add refunds\n", lost)).toBe(lost);
+  expect(merge("TODO.md", lost, kept, lost.replace("[ ]", "[x]"))).toMatch(
+    /^- \[x\] Add refunds <!-- cpr:aaaaaa \w+ -->\n$/,
+  );
+});
+
+test("a subtask that is ticked on one side and blocked on the other is a conflict", () => {
+  const base = "- [ ] Ship\n  - [ ] Add refunds\n";
+  const merged = merge("TODO.md", base, base.replace("[ ] Add", "[x] Add"), `${base}    - **Status**: blocked\n`);
+  expect(merged.match(/cpr:conflict/g)).toHaveLength(2);
+});
+
+test.each(["topics/tax.md", "plain.md"])("edits to different lines of a paragraph in %s all hold, in order", (path) => {
+  const owners = fc.array(fc.constantFrom("none", "none", "one", "other"), { minLength: 4, maxLength: 9 });
+  const property = fc.property(owners, (lines) => {
+    const by = (...sides) =>
+      lines.map((owner, at) => `Line ${at} of the text is ${sides.includes(owner) ? owner : "old"}.\n`).join("");
+    expect(merge(path, by(), by("one"), by("other"))).toBe(by("one", "other"));
+  });
+  fc.assert(property, { seed: 33, numRuns: 100 });
+});

@@ -1,3 +1,4 @@
+import { findStamp } from "@cpr-memory/core/documents/stamp";
 import { missingNote } from "@cpr-memory/core/search/results";
 import type { Window } from "@cpr-memory/core/search/show";
 import type { Command } from "commander";
@@ -18,6 +19,8 @@ export default function define(command: Command): void {
       report(options, shown, ({ text }) => text);
       if (options.json) return;
       const { path, line, endLine, totalLines } = shown;
+      const stamped = findStamp(shown.text)?.author;
+      if (shown.author && shown.author !== stamped) warn(`As it stands, this is by ${shown.author}.`);
       if (shown.mark) warn("This decision is superseded.");
       if (!shown.id && (line > 1 || endLine < totalLines)) {
         const more = endLine < totalLines ? ` Read on with --line ${endLine + 1}, or see it whole with --all.` : "";

@@ -9,8 +9,8 @@ import type { Item, Part } from "./part.ts";
  */
 function byImportance(entries: Entry[]): Entry[] {
   const rest = entries.filter((entry) => !isPinned(entry)).reverse();
-  const recorded = rest.filter(({ author }) => author);
-  const typed = rest.filter(({ author }) => !author);
+  const recorded = rest.filter(({ id }) => id);
+  const typed = rest.filter(({ id }) => !id);
   const turns = rest.flatMap((_, index) => [recorded[index] ?? [], typed[index] ?? []].flat());
   return [...entries.filter(isPinned), ...turns];
 }
@@ -33,7 +33,7 @@ function factItems(document: Document, me: () => string): Item[] {
     if (!groups.has(entry.section)) groups.set(entry.section, groupOf(document, entry));
     const listed = withoutBullet(entry.text) !== entry.text;
     if (!listed) lead = /^.{1,200}:(?:\*\*)?$/.test(entry.text) ? entry : undefined;
-    else if (lead?.section === entry.section && !entry.author) {
+    else if (lead?.section === entry.section && !entry.id) {
       leads.set(entry, lead.text);
       introductions.add(lead);
     }

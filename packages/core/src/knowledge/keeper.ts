@@ -12,6 +12,7 @@ import type { MemoryFiles } from "../memory/files.ts";
 import type { MemoryReader } from "../memory/reader.ts";
 import { type FileRef, type Space, slugOf, subjectSlug } from "../memory/spaces.ts";
 import { type Clock, dayOf, timestamp } from "../memory/time.ts";
+import { noteWritten } from "../memory/unsynced.ts";
 import { recordUse } from "./edit.ts";
 import type { Use } from "./entries.ts";
 import { type Described, knowledgeTemplate } from "./format.ts";
@@ -113,7 +114,9 @@ export class KnowledgeKeeper {
         KINDS[kind].schema,
         this.files.read(file) ?? knowledgeTemplate(kind, domainOf(file)),
       );
-      this.files.write(file, recordUse(before, item, use, () => ({ id: randomId(), author })).source);
+      const after = recordUse(before, item, use, () => ({ id: randomId(), author }));
+      this.files.write(file, after.source);
+      noteWritten(this.files, file, before, after);
       const action = `knowledge.${use.success ? "success" : "failure"}`;
       await this.events.add(file.space, { action, text: `${domainOf(file)}: ${item.name}` });
       const recorded = await this.find(kind, item.name, subjectSlug(domainOf(file)), file.space);

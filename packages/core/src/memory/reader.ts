@@ -4,6 +4,7 @@ import { messageOf } from "../errors.ts";
 import { redact } from "../secrets/redact.ts";
 import type { SessionLog } from "../sessions/log.ts";
 import { parseSessionLog } from "../sessions/log-parse.ts";
+import { Credits } from "./credits.ts";
 import type { EventLog, EventQuery, LoggedEvent } from "./event-log.ts";
 import type { MemoryFiles } from "./files.ts";
 import { type FileRef, NOTES, type Space } from "./spaces.ts";
@@ -27,13 +28,16 @@ export async function shownDocument(stored: Document): Promise<Document> {
 export class MemoryReader {
   /** A message for each file that was skipped. */
   readonly problems: string[] = [];
+  private readonly credits: Credits;
 
   constructor(
     private readonly files: MemoryFiles,
     private readonly schemas: SchemaRegistry,
     /** `fail` is for a command that has nothing to show without the file. */
     private readonly unreadable: "skip" | "fail" = "skip",
-  ) {}
+  ) {
+    this.credits = new Credits(files);
+  }
 
   /** An absent file is empty. */
   text(file: FileRef): Promise<string> {
@@ -43,13 +47,14 @@ export class MemoryReader {
   async document(file: FileRef): Promise<Document> {
     const text = this.stored(file);
     const current = file.path === NOTES.path ? new Standing(this.files, file.space).current(text) : text;
-    return parseDocument(this.schemas.forPath(file.path), await shownText(current));
+    return this.credits.document(file, parseDocument(this.schemas.forPath(file.path), await shownText(current)));
   }
 
   /** Without its raw conversation. */
   async log(file: FileRef): Promise<SessionLog> {
     const [summary = ""] = this.stored(file).split(/^## Raw Session Log/im, 1);
-    return parseSessionLog(await shownText(summary));
+    const log = parseSessionLog(await shownText(summary));
+    return { ...log, author: this.credits.log(file, log.author) };
   }
 
   async events(log: EventLog, query: EventQuery): Promise<LoggedEvent[]> {

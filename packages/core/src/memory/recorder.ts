@@ -31,6 +31,7 @@ import {
   TODO,
 } from "./spaces.ts";
 import { type Clock, dayOf, timestamp, toMinute } from "./time.ts";
+import { noteWritten } from "./unsynced.ts";
 
 export interface Recorded {
   id: string;
@@ -213,6 +214,7 @@ export class Recorder {
       const changed = document.source !== before.source;
       if (changed) {
         this.files.write(file, document.source);
+        noteWritten(this.files, file, before, document);
         await this.events.add(file.space, { action, text });
       }
       return { id, path: this.files.label(file), text, changed };

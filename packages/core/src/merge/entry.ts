@@ -1,7 +1,10 @@
 import { diff3Merge } from "node-diff3";
+import { type Entry, fieldOf } from "../documents/document.ts";
+import { taskStatus } from "../documents/schemas/todo.ts";
 import { withoutMarks } from "../documents/stamp.ts";
 import { mergeOrder } from "./order.ts";
 import { DISAGREE, pick, pickEither } from "./pick.ts";
+import { titleOf } from "./twins.ts";
 import { isPlainLine, linesOf, type Unit } from "./units.ts";
 
 /** Comparing by position takes quadratic time on repeated lines. A longer entry keeps both versions instead. */
@@ -10,6 +13,21 @@ const BOX = /^[\s>]*(?:[-*+]|\d{1,9}[.)])\s+\[[\sxX]?\]/;
 const FENCE = /^\s*(?:```|~~~)/;
 
 const textOf = (unit: Unit | undefined): string | undefined => unit && linesOf({ ...unit, gap: [] }).join("\n");
+
+/** A task's box, status, blocker and section say one thing. True if each side changed that in its own way. */
+export function statusesClash(base: Entry | undefined, left: Entry | undefined, right: Entry | undefined): boolean {
+  if (left?.kind !== "task" || right?.kind !== "task" || taskStatus(left) === taskStatus(right)) return false;
+  const standing = (task: Entry): string =>
+    taskStatus(task) === "blocked" ? `blocked ${fieldOf(task, "blocked by")}` : taskStatus(task);
+  return pick(base ? standing(base) : "pending", standing(left), standing(right)) === DISAGREE;
+}
+
+/** Of an entry that both sides recorded, the first line of the fuller one, whose stamp names who wrote the details. */
+function headOfTwins(left: Unit, right: Unit): string | undefined {
+  const [one, other] = [left.entry, right.entry];
+  if (!one?.id || !other || titleOf(one) !== titleOf(other) || one.checked !== other.checked) return undefined;
+  return other.text.length > one.text.length ? right.head : left.head;
+}
 
 /** A task's checkbox and its words change independently. */
 function mergeHead(base: string | undefined, left: string, right: string): string | undefined {
@@ -42,6 +60,21 @@ function mergeByPosition(base: string[], left: string[], right: string[]): strin
   return merged.flat();
 }
 
+/** A line that only this side rewrote takes the key of the one that it replaced, and so keeps its place. */
+function inPlace(side: Unit[], base: Unit[], other: Unit[]): Unit[] {
+  const [own, others] = [side, other].map((units) => new Set(units.map(({ key }) => key)));
+  const places = new Map(base.map(({ key }, index) => [key, index]));
+  let next = 0;
+  return side.map((unit) => {
+    const place = places.get(unit.key);
+    if (place !== undefined) next = place + 1;
+    const old = base[next];
+    if (place !== undefined || !old || own?.has(old.key) || !isPlainLine(unit) || !isPlainLine(old)) return unit;
+    next++;
+    return others?.has(old.key) && !others.has(unit.key) ? { ...unit, key: old.key } : unit;
+  });
+}
+
 function mergeBody(base: Unit[], left: Unit[], right: Unit[]): string[] | undefined {
   const byKey = (units: Unit[]): Map<string, Unit> => new Map(units.map((unit) => [unit.key, unit]));
   const [old, ours, theirs] = [byKey(base), byKey(left), byKey(right)];
@@ -55,8 +88,9 @@ function mergeBody(base: Unit[], left: Unit[], right: Unit[]): string[] | undefi
   if (bothReplaced && hasOwnLine(left, theirs) && hasOwnLine(right, ours)) return undefined;
 
   const merged: string[][] = [];
-  for (const key of mergeOrder([...old.keys()], [...ours.keys()], [...theirs.keys()])) {
-    const [before, one, other] = [old.get(key), ours.get(key), theirs.get(key)];
+  const [first, second] = [byKey(inPlace(left, base, right)), byKey(inPlace(right, base, left))];
+  for (const key of mergeOrder([...old.keys()], [...first.keys()], [...second.keys()])) {
+    const [before, one, other] = [old.get(key), first.get(key), second.get(key)];
     if (one && other) {
       const lines = mergeEntry(before, one, other);
       if (!lines) return undefined;
@@ -71,8 +105,16 @@ function mergeBody(base: Unit[], left: Unit[], right: Unit[]): string[] | undefi
 
 /** The lines of one entry with both sides' changes, or undefined if they changed the same thing differently. */
 export function mergeEntry(base: Unit | undefined, left: Unit, right: Unit): string[] | undefined {
-  const head = mergeHead(base?.head, left.head, right.head);
+  if (statusesClash(base?.entry, left.entry, right.entry)) return undefined;
+  const head = (base ? undefined : headOfTwins(left, right)) ?? mergeHead(base?.head, left.head, right.head);
   if (head === undefined) return undefined;
   const body = mergeBody(base?.body ?? [], left.body, right.body);
   return body && [head, ...body];
+}
+
+/** As `mergeEntry`, where the first line is a line like any other. */
+export function mergeParagraph(base: Unit, left: Unit, right: Unit): string[] | undefined {
+  const lines = ({ head, body }: Unit): Unit[] => [{ key: `line ${head}`, gap: [], head, body: [] }, ...body];
+  const merged = mergeBody(lines(base), lines(left), lines(right));
+  return merged?.length ? merged : undefined;
 }

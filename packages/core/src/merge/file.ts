@@ -1,11 +1,14 @@
 import { parseDocument } from "../documents/document.ts";
 import { lineEnding } from "../documents/lines.ts";
 import type { DocumentSchema } from "../documents/schema.ts";
+import { isPinned } from "../documents/schemas/facts.ts";
+import { noteDay } from "../documents/schemas/notes.ts";
 import { layOut, type Placed, type Sides } from "./layout.ts";
 import { DISAGREE, pick, pickEither } from "./pick.ts";
 import { type Piece, piecesOf } from "./pieces.ts";
 import { versionHash } from "./retired.ts";
 import { ROOT, type Side, type Slot, sidesOf } from "./sides.ts";
+import { twinsIn, withOneId } from "./twins.ts";
 import { type IsStale, mergeVersions } from "./versions.ts";
 
 export interface FileVersion {
@@ -20,9 +23,17 @@ export interface FileVersion {
   everRetired?: ReadonlySet<string>;
 }
 
+/** Of two places for one entry, the higher keeps it in the brief: that of an open task, a pin, or the later day. */
+function prominence({ versions: [first] }: Slot): string {
+  return first ? `${!first.part.checked} ${isPinned(first.part)} ${noteDay(first.part) ?? ""}` : "";
+}
+
 function parentOf(base: Slot | undefined, left: Slot | undefined, right: Slot | undefined, kept: Piece[]): string {
   if (!left || !right) return (left ?? right)?.parent ?? ROOT;
   const parent = pick(base?.parent, left.parent, right.parent);
+  const isOpen = parent === DISAGREE || (kept.length > 1 && left.versions.length + right.versions.length === 2);
+  if (isOpen && prominence(left) !== prominence(right))
+    return (prominence(left) > prominence(right) ? left : right).parent;
   if (parent !== DISAGREE) return parent ?? ROOT;
   return left.versions.some(({ text }) => text === kept[0]?.text) ? left.parent : right.parent;
 }
@@ -60,6 +71,17 @@ function tailOf(text: string): string {
     .replace(/\r\n?/g, "\n");
 }
 
+/** The pieces of a base and two sides, with one id for what both sides recorded. */
+function piecesToMerge(schema: DocumentSchema, texts: readonly string[], ...sides: FileVersion[]): Piece[][] {
+  const pieces = texts.map((text) => piecesOf(parseDocument(schema, text)));
+  if (schema.tier === "L3") return pieces;
+  const [base = [], left = [], right = []] = pieces;
+  const isStale = ({ text }: Piece): boolean => sides.some(({ retired }) => retired?.has(versionHash(text)));
+  const twins = twinsIn(base, left, right, isStale);
+  if (twins.length === 0) return pieces;
+  return texts.map((text, index) => piecesOf(parseDocument(schema, withOneId(text, pieces[index] ?? [], twins))));
+}
+
 /**
  * A three-way merge by entry and field, which gives the same bytes whichever side comes first. Additions from both
  * sides stay, the same change counts once, and an edit beats a deletion. Two different edits of one thing both stay,
@@ -78,7 +100,7 @@ export function mergeFile(
 
   const [left, right] = (one.text ?? "") < (other.text ?? "") ? [one, other] : [other, one];
   const texts = [base ?? "", left.text ?? "", right.text ?? ""] as const;
-  const pieces = texts.map((text) => piecesOf(parseDocument(schema, text)));
+  const pieces = piecesToMerge(schema, texts, left, right);
   const [old, ours, theirs] = sidesOf(...pieces) as [Side, Side, Side];
   const inBase = new Set(pieces[0]?.map(({ text }) => text));
   const unseen = [...neverHad(inBase, pieces[1], left), ...neverHad(inBase, pieces[2], right)];

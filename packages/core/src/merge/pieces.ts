@@ -23,6 +23,8 @@ export interface Piece {
   /** Among pieces with one parent, a higher rank has to come first, or it would fall under its sibling. */
   rank: number;
   holdsOthers: boolean;
+  /** Whether its first line is a line like any other: no title, bullet or stamp. */
+  isProse: boolean;
   /** The blank lines above it, each ending in `\n`. */
   gap: string;
   unit(): Unit;
@@ -78,6 +80,7 @@ export function piecesOf(document: Document): Piece[] {
       parent,
       rank: previous && previous.parent === parent && !holdsOthers ? Math.min(own, previous.rank) : own,
       holdsOthers,
+      isProse: block?.type === "paragraph" && !part.id && part.kind !== "decision",
       gap: texts(previous?.part.to ?? 0, part.from)
         .map((line) => `${line}\n`)
         .join(""),

@@ -17,3 +17,10 @@ export function retiredBy(schema: DocumentSchema, before: string, after = ""): s
   const kept = versions(after);
   return [...versions(before)].filter((text) => !kept.has(text)).map(versionHash);
 }
+
+/** Those of these hashes that are of no version in the text. */
+export function absentFrom(schema: DocumentSchema, text: string, versions: string[] = []): string[] {
+  if (versions.length === 0) return [];
+  const present = new Set(piecesOf(parseDocument(schema, text)).map((piece) => versionHash(piece.text)));
+  return versions.filter((version) => !present.has(version));
+}

@@ -1,4 +1,5 @@
 import type { Piece } from "./pieces.ts";
+import { commonNames } from "./reworded.ts";
 
 export const ROOT = "";
 
@@ -13,23 +14,26 @@ export interface Slot {
 /** A file's slots by key, in file order. */
 export type Side = Map<string, Slot>;
 
-function repeatedNames(pieces: Piece[]): string[] {
+type NameOf = (piece: Piece) => string;
+
+function repeatedNames(pieces: Piece[], nameOf: NameOf): string[] {
   const seen = new Map<string, Piece>();
   return pieces.flatMap((piece) => {
-    const earlier = seen.get(piece.name);
-    seen.set(piece.name, piece);
-    return earlier && !(earlier.marked && piece.marked) ? piece.name : [];
+    const earlier = seen.get(nameOf(piece));
+    seen.set(nameOf(piece), piece);
+    return earlier && !(earlier.marked && piece.marked) ? nameOf(piece) : [];
   });
 }
 
-function sideOf(pieces: Piece[], repeated: ReadonlySet<string>): Side {
+function sideOf(pieces: Piece[], nameOf: NameOf, repeated: ReadonlySet<string>): Side {
   const side: Side = new Map();
   const keys = new Map<Piece | undefined, string>();
   const counts = new Map<string, number>();
   let previous = ROOT;
   for (const piece of pieces) {
     const parent = keys.get(piece.parent) ?? ROOT;
-    const name = repeated.has(piece.name) && !piece.part.id ? `${parent}\0${piece.name}` : piece.name;
+    const own = nameOf(piece);
+    const name = repeated.has(own) && !piece.part.id ? `${parent}\0${own}` : own;
     const count = counts.get(name) ?? 0;
     const rival = side.get(`${name}\0${count}`);
     if (piece.marked && rival?.versions[0]?.marked) {
@@ -48,6 +52,7 @@ function sideOf(pieces: Piece[], repeated: ReadonlySet<string>): Side {
 
 /** Keys that mean the same thing in each version of a file. A name that any of them repeats is told apart by place. */
 export function sidesOf(...files: Piece[][]): Side[] {
-  const repeated = new Set(files.flatMap(repeatedNames));
-  return files.map((pieces) => sideOf(pieces, repeated));
+  const nameOf = commonNames(files);
+  const repeated = new Set(files.flatMap((pieces) => repeatedNames(pieces, nameOf)));
+  return files.map((pieces) => sideOf(pieces, nameOf, repeated));
 }

@@ -8,6 +8,8 @@ export interface Unit {
   gap: string[];
   head: string;
   body: Unit[];
+  /** If it is an entry. */
+  entry?: Entry;
 }
 
 export const isPlainLine = ({ key }: Unit): boolean => key.startsWith("line ");
@@ -41,5 +43,5 @@ export function unitOf(
     }
     line = end;
   }
-  return { key, gap: [], head: unmarked(textAt(from)), body };
+  return { key, gap: [], head: unmarked(textAt(from)), body, entry: starts.get(from) };
 }

@@ -1,4 +1,4 @@
-import { mergeEntry } from "./entry.ts";
+import { mergeEntry, mergeParagraph, statusesClash } from "./entry.ts";
 import type { Piece } from "./pieces.ts";
 
 /** Whether a version is one that the other side has already replaced or deleted. */
@@ -24,11 +24,20 @@ export function mergeVersions(base: Piece[], left: Rival, right: Rival): Piece[]
     const current = [left, right].flatMap(({ versions, isStale }) => versions.filter(({ text }) => !isStale(text)));
     return distinct(current.length > 0 ? current : [...left.versions, ...right.versions]);
   }
+  const old = base.length === 1 ? base[0] : undefined;
+  const [ours, theirs] = [left, right].map(({ versions, isStale }) =>
+    versions.length === 1 ? versions.find(({ text }) => !isStale(text)) : undefined,
+  );
+  // Moving a task under "Blocked" changes its status and none of its text.
+  if (old && ours && theirs && statusesClash(old.part, ours.part, theirs.part)) return distinct([ours, theirs]);
   const [one, other] = survivors;
   if (!one || !other) return survivors;
   // Two spellings of a heading are one heading, and an event that two machines derived from one source is one event.
   if (one.holdsOthers || (one.part.kind === "event" && one.part.id && base.length === 0)) return [one];
   if (left.versions.length > 1 || right.versions.length > 1) return survivors;
-  const lines = mergeEntry(base.length === 1 ? base[0]?.unit() : undefined, one.unit(), other.unit());
+  const lines =
+    old?.isProse && one.isProse && other.isProse
+      ? mergeParagraph(old.unit(), one.unit(), other.unit())
+      : mergeEntry(old?.unit(), one.unit(), other.unit());
   return lines ? [{ ...one, text: lines.join("\n") }] : survivors;
 }

@@ -28,8 +28,8 @@ function runsOf({ parts }: Document, template: string): Run[] {
       part.kind === "heading" && parts[index + 1]?.kind !== "text" && parts[index + 1]?.section.at(-1) === part.title;
     if (!isEntry && (onlyHeads || /^[-*_\s]*$/.test(part.text) || template.includes(part.text))) continue;
     const last = runs.at(-1);
-    if (!isEntry && part.kind === "text" && last && !last.isEntry && last.to === parts[index - 1]?.to)
-      last.to = part.to;
+    const continues = !isEntry && part.kind === "text" && last && !last.isEntry && last.to === parts[index - 1]?.to;
+    if (continues && last.first.author === part.author) last.to = part.to;
     else runs.push({ first: part, to: part.to, isEntry });
   }
   return runs;
@@ -61,6 +61,7 @@ export function documentUnits(file: SearchedFile, document: Document, plainKind:
       : first.kind === "decision"
         ? decisionOf(first).title
         : first.title;
+    const stated = fieldOf(first, "author", "authors");
     return pieces(lines, first.from, to).map(([from, end]): Unit => {
       // An event's time, author and machine are filters. As words they would match every event.
       const text = event?.text ?? lines.slice(from, end).join("\n");
@@ -74,7 +75,7 @@ export function documentUnits(file: SearchedFile, document: Document, plainKind:
         line: from + 1,
         text,
         zones: [{ ...standing, line: from + 1 }],
-        author: event?.author ?? first.author ?? fieldOf(first, "author", "authors"),
+        author: event?.author ?? (first.id ? (first.author ?? stated) : (stated ?? first.author)),
         day: event?.time.slice(0, 10) ?? dayOfEntry(first),
         files: mentionedFiles(text),
       };

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import type { SchemaRegistry } from "../documents/registry.ts";
+import { Credits } from "../memory/credits.ts";
 import { VERSION } from "../version.ts";
 import { type Area, type Listing, nameOf, UNSETTLED, versionOf } from "./areas.ts";
 import type { SearchIndex, Source } from "./index-port.ts";
@@ -38,12 +39,16 @@ function holds(seen: Seen | undefined, { root }: Area): boolean {
 
 /** Brings an index up to date with the files. When nothing changed, that takes a few `stat` calls and no parser. */
 export class Indexer {
+  private readonly credits: Credits;
+
   constructor(
     private readonly files: SearchedFiles,
     /** The plugins' schemas, as far as they can be told apart without running them. */
     private readonly schemaNames: string[],
     private readonly schemas: () => Promise<SchemaRegistry>,
-  ) {}
+  ) {
+    this.credits = new Credits(files.memory);
+  }
 
   /** Returns a message for each file that could not be read. */
   async refresh(index: SearchIndex, { thorough, onProgress }: RefreshOptions = {}): Promise<string[]> {
@@ -51,13 +56,25 @@ export class Indexer {
     const before = JSON.stringify(state);
     for (const area of this.files.areas()) {
       if (!thorough && holds(state.areas[area.name], area)) continue;
-      const { files, ...seen } = await area.list();
+      const { files, ...seen } = await this.list(area);
       await this.update(index, area.name, files, onProgress);
       state.areas[area.name] = { ...seen, root: area.root };
     }
     // Written last, so that the next run carries on after one that was killed.
     if (JSON.stringify(state) !== before) await index.apply({ state: JSON.stringify(state) });
     return [...Object.values(state.areas).flatMap(({ problems }) => problems), ...(await index.problems())];
+  }
+
+  /** A sync can change who is credited with a file's text, and leave the file as it is. */
+  private async list(area: Area): Promise<Listing> {
+    if (!area.name.startsWith("shared")) return area.list();
+    const credits = versionOf(this.credits.file);
+    const { files, watch, problems } = await area.list();
+    const credited = files.map(([file, version]): Listing["files"][number] => {
+      const revision = version !== UNSETTLED && this.credits.revision({ space: "shared", path: file.path });
+      return [file, revision ? `${version}:${revision}` : version];
+    });
+    return { files: credited, watch: { ...watch, [this.credits.file]: credits }, problems };
   }
 
   private async stateOf(index: SearchIndex): Promise<State> {
@@ -93,7 +110,12 @@ export class Indexer {
     let put: Source[] = [];
     let size = 0;
     for (const [position, [file, version]] of changed.entries()) {
-      const source = { name: nameOf(file), folder, version, ...(await readSource(this.files, schemas, file)) };
+      const source = {
+        name: nameOf(file),
+        folder,
+        version,
+        ...(await readSource(this.files, schemas, this.credits, file)),
+      };
       put.push(source);
       size += source.units.reduce((sum, { text }) => sum + text.length, 0);
       if (size < BATCH && position < changed.length - 1) continue;

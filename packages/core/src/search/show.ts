@@ -6,6 +6,7 @@ import type { SchemaRegistry } from "../documents/registry.ts";
 import { supersededAmong } from "../documents/schemas/decisions.ts";
 import { shorten } from "../documents/wording.ts";
 import { CprError, isExpected, UsageError } from "../errors.ts";
+import { Credits } from "../memory/credits.ts";
 import { SPACES } from "../memory/spaces.ts";
 import type { SessionCatalog } from "../sessions/catalog.ts";
 import type { SearchedFile } from "./areas.ts";
@@ -35,6 +36,7 @@ export interface Shown {
   /** Only for an entry. */
   id?: string;
   kind?: string;
+  author?: string;
   mark?: "superseded";
   missingFiles: string[];
 }
@@ -93,16 +95,17 @@ export class Viewer {
       .map((file) => ({ file, schema: this.schemas.forPath(file.path) }))
       .filter(({ schema }) => schema.name !== "session" && schema.name !== "raw")
       .sort((a, b) => a.schema.tier.localeCompare(b.schema.tier));
+    const credits = new Credits(this.files.memory);
     for (const { file, schema } of all) {
       const text = this.readable(file);
       // cpr's own files in the vault have only stamped entries, and there may be years of them.
       if (schema.tier === "L3" && !this.schemas.outside.includes(schema) && !text.includes(`cpr:${id} `)) continue;
       const lines = await this.linesOf(text);
-      const { entries, parts } = parseDocument(schema, lines.join("\n"));
+      const { entries, parts } = credits.document(file, parseDocument(schema, lines.join("\n")));
       const found = entries.find((entry) => idOf(entry) === id) ?? parts.find((part) => part.id === id);
       if (!found) continue;
       const mark = found.kind === "decision" && supersededAmong(entries).has(found) ? "superseded" : undefined;
-      return { ...this.shown(file, lines, found.from, found.to), id, kind: found.kind, mark };
+      return { ...this.shown(file, lines, found.from, found.to), id, kind: found.kind, author: found.author, mark };
     }
     return undefined;
   }

@@ -2,6 +2,7 @@ import { parseDocument } from "../documents/document.ts";
 import type { SchemaRegistry } from "../documents/registry.ts";
 import { plainSchema } from "../documents/schemas/plain.ts";
 import { isExpected, messageOf } from "../errors.ts";
+import type { Credits } from "../memory/credits.ts";
 import { templateFor } from "../memory/templates.ts";
 import { parseSessionLog } from "../sessions/log-parse.ts";
 import type { SearchedFile } from "./areas.ts";
@@ -22,7 +23,12 @@ async function digestText(files: SearchedFiles, { space, path }: SearchedFile): 
   }
 }
 
-async function unitsOf(files: SearchedFiles, schemas: SchemaRegistry, file: SearchedFile): Promise<Unit[]> {
+async function unitsOf(
+  files: SearchedFiles,
+  schemas: SchemaRegistry,
+  credits: Credits,
+  file: SearchedFile,
+): Promise<Unit[]> {
   const { space, path } = file;
   const lines = await redactedLines(files.read(file) ?? "");
   if (space === "project") {
@@ -31,23 +37,29 @@ async function unitsOf(files: SearchedFiles, schemas: SchemaRegistry, file: Sear
     return documentUnits(file, document, isTopic ? "topic" : "instructions", "");
   }
   const schema = schemas.forPath(path);
-  if (schema.name === "session") return sessionUnits(file, lines, false);
+  if (schema.name === "session") {
+    const units = sessionUnits(file, lines, false);
+    const author = credits.log({ space, path }, units[0]?.author);
+    return units.map((unit) => ({ ...unit, author }));
+  }
   if (schema.name === "raw") {
     const digest = await digestText(files, file);
     return sessionUnits(file, lines, true, digest ? parseSessionLog(digest) : undefined);
   }
   const plainKind = schema.name === "topic" || schema.name === "archive" ? schema.name : "text";
-  return documentUnits(file, parseDocument(schema, lines.join("\n")), plainKind, templateFor({ space, path }));
+  const document = credits.document({ space, path }, parseDocument(schema, lines.join("\n")));
+  return documentUnits(file, document, plainKind, templateFor({ space, path }));
 }
 
 /** What the index is to hold of a file. One that cannot be read, or that a plugin's schema fails on, has a problem. */
 export async function readSource(
   files: SearchedFiles,
   schemas: SchemaRegistry,
+  credits: Credits,
   file: SearchedFile,
 ): Promise<Pick<Source, "units" | "problem">> {
   try {
-    return { units: await unitsOf(files, schemas, file) };
+    return { units: await unitsOf(files, schemas, credits, file) };
   } catch (error) {
     return { units: [], problem: isExpected(error) ? messageOf(error) : `${files.label(file)}: ${messageOf(error)}` };
   }

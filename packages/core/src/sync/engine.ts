@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { withLock } from "../files/lock.ts";
+import { loadCredits } from "../memory/credits.ts";
 import type { Scan, SyncFolder } from "./folder/folder.ts";
 import { emptyState, type FolderState, loadState, saveState } from "./folder/state.ts";
 import { HistoryLog } from "./history/log.ts";
@@ -92,7 +93,7 @@ export class SyncEngine {
     const asked = options.repair || options.deep || options.remove || options.purge || listing.wants.length > 0;
     const quiet = sameHeads && !asked && !state.sweep && state.team === team && state.encrypted === encrypted;
     const early = quiet ? await folder.scan(state.bases) : undefined;
-    if (early && isUnchanged(state, early)) {
+    if (early && isUnchanged(state, early) && (folder.space !== "shared" || loadCredits(folder.dir))) {
       const learnt = [...early.files].some(([path, { stat }]) => stat !== state.bases.get(path)?.stat);
       if (learnt && !options.dryRun) saveState(folder.dir, { ...state, bases: early.files });
       return { report: { ...emptyReport(), conflicts: state.conflicts }, state };

@@ -14,6 +14,7 @@ import { Committer } from "./history/committer.ts";
 import { Contents } from "./history/contents.ts";
 import { dropPurged } from "./history/drop.ts";
 import { History } from "./history/history.ts";
+import { Ledger } from "./history/ledger.ts";
 import { changedPaths, Merger } from "./history/merger.ts";
 import { CommitStore, DamagedHistory } from "./history/store.ts";
 import type { SyncOptions } from "./options.ts";
@@ -99,7 +100,11 @@ export class SyncRun {
     const unbased = new Set(
       state.heads.length > 0 ? state.unbased : [...scan.files.keys(), ...pathsOf(scan.unreadable)],
     );
-    const { tree, held } = await new Snapshotter(this.contents, this.using.schemas, this.using.findSecrets).take({
+    const { tree, held, fleeting } = await new Snapshotter(
+      this.contents,
+      this.using.schemas,
+      this.using.findSecrets,
+    ).take({
       scan,
       bases: state.bases,
       tree: merged,
@@ -109,17 +114,21 @@ export class SyncRun {
       isConfirmed: (path) => options.confirm === true || (options.confirm || []).includes(path),
     });
     if (joining && state.heads.length > 0) this.refuseOutdated(scan, held);
-    const edited = changedPaths(merged, tree).length > 0;
-    if (edited) heads = [await committer.commit("edit", heads, tree)];
+    const edited = changedPaths(merged, tree).length > 0 || fleeting.size > 0;
+    if (edited) heads = [await committer.commit("edit", heads, tree, fleeting)];
     if (options.remove) heads = await this.removeFiles(heads, options.remove, held);
 
     const publishable = this.publishable(tips, purges, joining);
     // A removal first records the file's last edits, so that it can be undone. They are not for the team.
     const removesUnsent = state.team && options.remove?.some((path) => tree.get(path) !== merged.get(path));
     const sealed = options.purge || removesUnsent || tips.some((id) => !publishable.has(id));
-    if (sealed) heads = [await committer.cut(heads, purges, publishable)];
-    else if (edited && committer.isCutDue(heads))
-      heads = [await committer.cut(heads, purges, history.ancestors(heads))];
+    const ledger = await this.ledgerAt(heads);
+    if (sealed || (edited && committer.isCutDue(heads))) {
+      const credits = ledger?.forCut(history.treeOf(heads[0]), purges);
+      heads = [await committer.cut(heads, purges, sealed ? publishable : history.ancestors(heads), credits)];
+    }
+    // Before the files change, so that no reader sees a teammate's text under another name.
+    if (!options.dryRun) ledger?.save(purges);
 
     const known = history.ancestors(state.heads);
     const arrived = history.headers([...history.ancestors(this.theirs)].filter((id) => !known.has(id)));
@@ -142,6 +151,14 @@ export class SyncRun {
     if (!state.sweep) return;
     state.sweep = false;
     saveState(this.folder.dir, state);
+  }
+
+  /** Only the shared space has more than one author. */
+  private async ledgerAt(heads: string[]): Promise<Ledger | undefined> {
+    if (this.folder.space !== "shared") return undefined;
+    const ledger = new Ledger(this.folder.dir, this.history, this.contents, this.using.schemas);
+    await ledger.takeIn(heads, this.options.deep || this.options.repair ? [] : this.state.heads);
+    return ledger;
   }
 
   /** Whether every text that a head would bring in can be rebuilt and has the hash that it claims. */
@@ -203,8 +220,7 @@ export class SyncRun {
       // A base that is not the newest text may be in no commit, or in one that a purge is about to drop.
       for (const [path, { hash }] of plan.bases) if (hash !== tree.get(path)) contents.save(hash);
       for (const { path, base } of plan.updates) if (base && base !== tree.get(path)) contents.save(base);
-      skipped = await folder.apply(state, plan.updates);
-      await folder.forgetCreated(scan);
+      skipped = await folder.apply(state, plan.updates, scan);
       dropPurged(this.history, state.heads);
       contents.dropSavedExcept(new Set([...state.bases.values()].map(({ hash }) => hash)));
       const recent = touched.size > MAX_SAVED_BASES ? [] : [...touched].flatMap((path) => state.bases.get(path) ?? []);

@@ -16,6 +16,7 @@ import type { MemoryFiles } from "../memory/files.ts";
 import { isComposedRecap } from "../memory/recap-phrases.ts";
 import { DECISIONS, type FileRef, NOTES, TODO } from "../memory/spaces.ts";
 import { type Clock, dayOf } from "../memory/time.ts";
+import { noteWritten } from "../memory/unsynced.ts";
 import { redact } from "../secrets/redact.ts";
 import { composeRecap } from "./recap-text.ts";
 
@@ -65,7 +66,9 @@ export class Recapper {
       const { result, archived, notes } = await this.plan(text);
       if (!result.changed) return result;
       writeArchives(this.files, archived);
+      const before = this.documents.read(NOTES);
       this.files.write(NOTES, notes.source);
+      noteWritten(this.files, NOTES, before, notes);
       await this.events.add("shared", { action: "recap", text });
       return result;
     });

@@ -12,7 +12,7 @@ function conditions({ kinds, levels, author, branch, since, until, file }: Filte
   const all: [string, string | undefined][] = [
     ["kind IN (SELECT value FROM json_each(?))", kinds?.length ? JSON.stringify(kinds) : undefined],
     ["level IN (SELECT value FROM json_each(?))", levels?.length ? JSON.stringify(levels) : undefined],
-    ["author = ?", author?.toLowerCase()],
+    ["instr(', ' || author || ', ', ?)", author && `, ${author.toLowerCase()}, `],
     ["branch = ?", branch],
     ["day >= ?", since],
     ["day <= ?", until],

@@ -34,7 +34,7 @@ export interface Scan {
   unreadable: Held[];
   /** Those of `files` that some tool left. They are read only so that a purge reaches them. */
   leftovers?: Set<string>;
-  /** Files that a command created since the last sync. */
+  /** The files that commands created since the last sync, and their notes for `writtenVersions`. */
   created: string[];
 }
 
@@ -98,7 +98,7 @@ export class SyncFolder {
   }
 
   /** Forgets the created files that a scan saw, once the state has them. */
-  async forgetCreated({ created }: Scan): Promise<void> {
+  private async forgetCreated({ created }: Scan): Promise<void> {
     if (created.length === 0) return;
     await this.files.locked(this.space, () => {
       const later = this.created().slice(created.length);
@@ -110,7 +110,7 @@ export class SyncFolder {
    * Saves the state and updates the files. Each new text waits in a staging folder, and a deleted file is moved there,
    * so one rename both changes a file and records that it did. Returns the updates that were left out.
    */
-  async apply(state: FolderState, updates: Update[]): Promise<Held[]> {
+  async apply(state: FolderState, updates: Update[], scan: Scan): Promise<Held[]> {
     const skipped: Held[] = [];
     if (updates.length > 0) mkdirSync(this.staging, { recursive: true });
     // Waiting for the disk is most of a first pull, and it can flush many files at once.
@@ -126,6 +126,8 @@ export class SyncFolder {
     const { current } = state;
     state.current &&= updates.length === 0;
     saveState(this.dir, state);
+    // Before any file takes in an entry: deleting one from a file that still counts as created would not hold.
+    await this.forgetCreated(scan);
     for (let start = 0; start < updates.length; start += UPDATES_PER_LOCK) {
       await this.files.locked(this.space, () => {
         for (const [offset, update] of updates.slice(start, start + UPDATES_PER_LOCK).entries()) {

@@ -1,8 +1,10 @@
 import type { SchemaRegistry } from "../../documents/registry.ts";
 import { MAX_FILE_BYTES } from "../../files/read.ts";
 import { LEFTOVER_ADVICE } from "../../memory/leftovers.ts";
+import { writtenVersions } from "../../memory/unsynced.ts";
 import { withoutSettledMarks } from "../../merge/conflicts.ts";
 import { mergeFile } from "../../merge/file.ts";
+import { absentFrom } from "../../merge/retired.ts";
 import type { Purge, Tree } from "../format/commit.ts";
 import { scrub, scrubPath } from "../format/purge.ts";
 import type { Contents } from "../history/contents.ts";
@@ -31,6 +33,8 @@ export interface Snapshot {
   tree: Map<string, string>;
   /** These stay out of history, and keep their bases. */
   held: Held[];
+  /** By path: versions that came and went since the last sync. A copy of the folder may have them. */
+  fleeting: Map<string, string[]>;
 }
 
 /** Merges the edits made in a folder into the newest files. Each file goes by its own base. */
@@ -47,7 +51,9 @@ export class Snapshotter {
     const tree = new Map(input.tree);
     const held = [...scan.unreadable];
     const created = new Set(scan.created);
-    for (const [path, { hash, text }] of scan.files) {
+    const written = writtenVersions(scan.created);
+    const fleeting = new Map<string, string[]>();
+    for (const [path, { hash, text: changed }] of scan.files) {
       if (scan.leftovers?.has(path)) {
         held.push({ path, kind: "leftover", reason: LEFTOVER_ADVICE });
         // It stays in this folder, and in earlier versions.
@@ -55,7 +61,8 @@ export class Snapshotter {
         continue;
       }
       const name = scrubPath(path, purges);
-      if (text === undefined || hash === tree.get(path)) continue;
+      const text = changed ?? (written.has(path) ? contents.find(hash) : undefined);
+      if (text === undefined || (hash === tree.get(path) && !written.has(path))) continue;
       contents.put(text);
       if (name === undefined) continue;
       const schema = this.schemas.forPath(path);
@@ -63,7 +70,8 @@ export class Snapshotter {
       const base = baseHash && contents.find(baseHash);
       const newest = contents.get(tree.get(name));
       const retired = retiredOnlyBy(input.retired, input.retiredBefore(path), path);
-      const result = mergeFile(schema, base, { text }, { text: newest, retired });
+      const dropped = new Set(absentFrom(schema, text, written.get(path)));
+      const result = mergeFile(schema, base, { text, retired: dropped }, { text: newest, retired });
       const merged = result && withoutSettledMarks(schema, scrub(result, purges));
 
       const synced = [base ?? "", newest ?? ""];
@@ -73,10 +81,14 @@ export class Snapshotter {
         (mayDrop ? undefined : bigDropIn(path, base, text, () => this.linesGained(input, path))) ??
         tooLarge(path, merged);
       if (hold) held.push(hold);
-      else if (merged !== undefined) tree.set(name, contents.put(merged));
+      else if (merged !== undefined) {
+        tree.set(name, contents.put(merged));
+        const gone = absentFrom(schema, merged, written.get(path));
+        if (gone.length > 0) fleeting.set(name, gone);
+      }
       await breathe();
     }
-    return { tree, held };
+    return { tree, held, fleeting };
   }
 
   private linesGained({ scan }: SnapshotInput, except: string): Set<string> {

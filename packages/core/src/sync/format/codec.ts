@@ -11,6 +11,7 @@ const id = z.string().check(z.regex(COMMIT_ID));
 const hash = z.string().check(z.regex(/^[\da-f]{32}$/));
 const short = z.string().check(z.maxLength(200));
 const count = z.int().check(z.minimum(0));
+const key = z.string().check(z.regex(/^[\w-]{10}$/));
 const edges = z.array(z.tuple([id, z.array(id)]));
 
 const schema = z.object({
@@ -33,6 +34,7 @@ const schema = z.object({
     z.object({
       behind: edges,
       gone: edges,
+      credits: z.optional(z.object({ files: z.array(key), lines: z.array(z.tuple([key, z.string(), count])) })),
       purges: z.array(
         z.object({
           id: short,

@@ -35,6 +35,13 @@ export interface Purge {
 
 export type Edge = [id: string, parents: string[]];
 
+/** Who wrote what lies behind a cut, where stamps do not say. */
+export interface CutCredits {
+  /** The keys of the paths that have any. */
+  files: string[];
+  lines: [key: string, authors: string, generation: number][];
+}
+
 export interface Cut {
   /** The commits behind the cut that a remote may still hold. */
   behind: Edge[];
@@ -42,6 +49,7 @@ export interface Cut {
   gone: Edge[];
   /** Every purge so far. */
   purges: Purge[];
+  credits?: CutCredits;
 }
 
 export interface Commit {

@@ -7,6 +7,7 @@ import { encodeCommit } from "../format/codec.ts";
 import {
   type Change,
   type Commit,
+  type CutCredits,
   type Edge,
   generationOf,
   oldestFirst,
@@ -35,11 +36,17 @@ export class Committer {
     private readonly clock: Clock,
   ) {}
 
-  async commit(kind: "edit" | "merge", parents: string[], tree: Tree): Promise<string> {
+  /** `fleeting` has, by path, versions to retire that no commit held. */
+  async commit(
+    kind: "edit" | "merge",
+    parents: string[],
+    tree: Tree,
+    fleeting: ReadonlyMap<string, string[]> = new Map(),
+  ): Promise<string> {
     const { contents, history } = this;
     const [first = new Map<string, string>(), ...others] = parents.map((id) => history.treeOf(id));
     const changes: Change[] = [];
-    const retired: Commit["retired"] = [];
+    const retired: Commit["retired"] = [...fleeting].map(([path, versions]) => [pathHash(path), versions]);
     for (const path of changedPaths(first, tree)) {
       const [from, hash] = [first.get(path), tree.get(path)];
       const taken = others.some((other) => other.get(path) === hash);
@@ -55,7 +62,7 @@ export class Committer {
   }
 
   /** A cut of the files at `parents`, which all hold the same. Of the commits behind it, only `kept` may be uploaded. */
-  async cut(parents: string[], purges: Purge[], kept: ReadonlySet<string>): Promise<string> {
+  async cut(parents: string[], purges: Purge[], kept: ReadonlySet<string>, credits?: CutCredits): Promise<string> {
     const { contents, history } = this;
     const retired = history.retiredBy(parents);
     const texts = new Map<string, string>();
@@ -76,7 +83,7 @@ export class Committer {
       parents,
       changes: [...texts].map(([path, text]) => ({ path, hash: contents.put(text), patch: [text] })),
       retired: [...retired].map(([path, versions]) => [path, [...versions]]),
-      cut: { behind: edges.filter(stays), gone: edges.filter((edge) => !stays(edge)), purges },
+      cut: { behind: edges.filter(stays), gone: edges.filter((edge) => !stays(edge)), purges, credits },
     });
   }
 
