@@ -1,8 +1,9 @@
 import { chmodSync, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, relative, sep } from "node:path";
 import { build, transform } from "esbuild";
 import { tsImport } from "tsx/esm/api";
 import { writeCodeCache } from "./code-cache.js";
+import { checkHookLoads } from "./hook-loads.js";
 import { writeTypes } from "./types.js";
 
 /** What `exports` in package.json offers. */
@@ -16,7 +17,7 @@ await tsImport("./common-tokens.ts", import.meta.url);
 
 // Hooks run on every turn, so start-up time matters. esbuild splits only ES modules, and Node starts CommonJS faster:
 // the code is split first, so that a command loads just its own chunks, and each chunk is then converted.
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   entryPoints: { main: "packages/cli/src/main.ts", ...EXPORTS },
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
@@ -30,10 +31,12 @@ const { outputFiles } = await build({
   // libsql is a native module. cosmiconfig requires typescript only for the executable configs that cpr never reads.
   external: ["libsql", "typescript"],
   write: false,
+  metafile: true,
   logLevel: "warning",
 });
 
 rmSync("dist", { recursive: true, force: true });
+const sizes = {};
 for (const file of outputFiles) {
   const { code } = await transform(file.text, {
     format: "cjs",
@@ -47,7 +50,9 @@ for (const file of outputFiles) {
   });
   mkdirSync(dirname(file.path), { recursive: true });
   writeFileSync(file.path, code);
+  sizes[relative(".", file.path).replaceAll(sep, "/")] = code.length;
 }
+checkHookLoads(metafile.outputs, sizes);
 writeCodeCache("dist");
 copyFileSync("scripts/launcher.cjs", "dist/cpr.cjs");
 chmodSync("dist/cpr.cjs", 0o755);
