@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import cl100k from "js-tiktoken/ranks/cl100k_base";
 import o200k from "js-tiktoken/ranks/o200k_base";
-import { HASH_FACTOR, HASH_START, placesFor } from "../packages/core/src/tokens/vocabulary.ts";
+import { HASH_FACTOR, HASH_START, placesFor } from "../packages/core/src/model/tokens/vocabulary.ts";
 
 // Part of the build: derives the estimator's vocabulary from the installed js-tiktoken.
 // Hooks load it, so it holds only the tokens that matter most.
@@ -35,7 +35,7 @@ for (const token of kept) {
 }
 
 const table = Uint16Array.from(hashes, (hash) => (hash === undefined ? 0 : placesFor(hash, hashes.length).mark));
-const file = join(import.meta.dirname, "../packages/core/src/tokens/common-tokens.js");
+const file = join(import.meta.dirname, "../packages/core/src/model/tokens/common-tokens.js");
 const source = `export const COMMON_TOKENS = "${Buffer.from(table.buffer).toString("base64")}";\n`;
 // Tests may be reading the file while the build runs.
 if (!existsSync(file) || readFileSync(file, "utf8") !== source) writeFileSync(file, source);

@@ -6,11 +6,11 @@ const EVERY_HOOK = ["cli/src/main.ts", "cli/src/hooks/run.ts", "agent-claude-cod
 /** What each hook loads on a usual run besides, and the most that all of it may weigh once minified. */
 export const HOOKS = {
   "a hook that only hands over": { late: [], kilobytes: 80 },
-  "the hook at the end of a turn": { late: ["core/src/secrets/redact.ts"], kilobytes: 110 },
-  "a reminder": { late: ["cli/src/hooks/recall.ts"], kilobytes: 100 },
-  "a sub-agent's start": { late: ["cli/src/hooks/subagent.ts"], kilobytes: 85 },
+  "the hook at the end of a turn": { late: ["core/src/model/secrets/redact.ts"], kilobytes: 110 },
+  "a reminder": { late: ["core/src/app/hooks/recall.ts"], kilobytes: 100 },
+  "a sub-agent's start": { late: ["core/src/app/hooks/subagent.ts"], kilobytes: 85 },
   "a session's start": {
-    late: ["cli/src/hooks/session-start.ts", "agent-claude-code/src/transcript/source.ts"],
+    late: ["core/src/app/hooks/session-start.ts", "agent-claude-code/src/transcript/source.ts"],
     kilobytes: 450,
   },
 };

@@ -44,7 +44,7 @@ test.each([
   ["core", "ioredis"],
   ["core", "../../cli/src/main.ts"],
   ["storage-fs", "@cpr-memory/storage-s3"],
-  ["agent-claude-code", "@cpr-memory/cli/workspace"],
+  ["agent-claude-code", "@cpr-memory/core/workspace/open"],
 ])("the check refuses %s importing %s", (workspace, specifier) => {
   expect(violation(workspace, join(PACKAGES, workspace, "src/index.ts"), specifier)).toBeDefined();
 });

@@ -1,5 +1,5 @@
-import { sessionLog } from "@cpr-memory/core/sessions/log";
-import { formatSessionLog } from "@cpr-memory/core/sessions/log-format";
+import { sessionLog } from "@cpr-memory/core/model/session-log/log";
+import { formatSessionLog } from "@cpr-memory/core/model/session-log/log-format";
 import type { Sandbox, TestProject } from "../../test/support/sandbox.ts";
 import { sessionId, Transcript } from "../../test/support/transcript.ts";
 import type { Suite } from "../support/suite.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { searchMemory } from "../../packages/cli/src/services/search.ts";
-import { openWorkspace } from "../../packages/cli/src/workspace.ts";
+import { searchMemory } from "../../packages/core/src/features/search/wiring.ts";
+import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
 import type { Suite } from "../support/suite.ts";
 
 interface Turn {

@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { getEncoding } from "js-tiktoken";
-import { estimator } from "../../packages/core/src/tokens/estimate.ts";
-import { sum } from "../../packages/core/src/tokens/report.ts";
-import plugin from "../../packages/core/src/tokens/tiktoken-plugin.ts";
-import type { Tokenizer } from "../../packages/core/src/tokens/tokenizer.ts";
+import plugin from "../../packages/core/src/features/tokens/tiktoken-plugin.ts";
+import { estimator } from "../../packages/core/src/model/tokens/estimate.ts";
+import { sum } from "../../packages/core/src/model/tokens/report.ts";
+import type { Tokenizer } from "../../packages/core/src/model/tokens/tokenizer.ts";
 import type { Context, Suite } from "../support/suite.ts";
 import { milliseconds } from "../support/timing.ts";
 

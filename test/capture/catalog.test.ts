@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
-import { sessionLog } from "@cpr-memory/core/sessions/log";
-import { formatSessionLog } from "@cpr-memory/core/sessions/log-format";
+import { sessionLog } from "@cpr-memory/core/model/session-log/log";
+import { formatSessionLog } from "@cpr-memory/core/model/session-log/log-format";
 import { expect, test } from "vitest";
-import { sessionCatalog } from "../../packages/cli/src/services/sessions.ts";
-import { openWorkspace } from "../../packages/cli/src/workspace.ts";
+import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
+import { sessionCatalog } from "../../packages/core/src/workspace/wiring-sessions.ts";
 import { project } from "../support/setup.ts";
 import { sessionId, Transcript } from "../support/transcript.ts";
 

@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { captureSession, pendingTranscripts } from "../../packages/cli/src/services/capture.ts";
-import { openWorkspace } from "../../packages/cli/src/workspace.ts";
+import { captureSession, pendingTranscripts } from "../../packages/core/src/features/capture/wiring-capture.ts";
+import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
 import type { TestProject } from "../support/sandbox.ts";
 import { project, sandbox } from "../support/setup.ts";
 import { sessionId, Transcript } from "../support/transcript.ts";

@@ -1,4 +1,4 @@
-import { parseSessionLog } from "@cpr-memory/core/sessions/log-parse";
+import { parseSessionLog } from "@cpr-memory/core/model/session-log/log-parse";
 import type { TestProject } from "../support/sandbox.ts";
 
 /** The project's digests, oldest first. */

@@ -1,8 +1,8 @@
 import { appendFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { captureSession } from "../../packages/cli/src/services/capture.ts";
-import { openWorkspace } from "../../packages/cli/src/workspace.ts";
+import { captureSession } from "../../packages/core/src/features/capture/wiring-capture.ts";
+import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
 import { sandbox } from "../support/setup.ts";
 import { sessionId, Transcript } from "../support/transcript.ts";
 

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { HOOK_EVENTS } from "@cpr-memory/agent-claude-code/hooks";
-import { VERSION } from "@cpr-memory/core/version";
+import { VERSION } from "@cpr-memory/core/base/version";
 import { describe, expect, test } from "vitest";
 import { bash, claude, claudeCommand, clientTest, tool } from "../support/client/client.ts";
 import { CPR, Folder, REPO } from "../support/sandbox.ts";

@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { preserver } from "../../packages/cli/src/services/preserve.ts";
-import { recapper, tidier } from "../../packages/cli/src/services/tidy.ts";
-import { openWorkspace } from "../../packages/cli/src/workspace.ts";
+import { preserver } from "../../packages/core/src/features/preserve/wiring.ts";
+import { recapper, tidier } from "../../packages/core/src/features/tidy/wiring.ts";
+import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
 import { project } from "../support/setup.ts";
 import { daysAgo, SECRET } from "./samples.ts";
 

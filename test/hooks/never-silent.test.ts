@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { withLock } from "../../packages/core/src/files/lock.ts";
+import { withLock } from "../../packages/core/src/base/files/lock.ts";
 import { project, sandbox } from "../support/setup.ts";
 import { sessionId, Transcript } from "../support/transcript.ts";
 

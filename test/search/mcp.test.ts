@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { getEncoding } from "js-tiktoken";
 import { expect, onTestFinished, test } from "vitest";
-import { dropIndex } from "../../packages/cli/src/services/search.ts";
-import { openWorkspace } from "../../packages/cli/src/workspace.ts";
+import { dropIndex } from "../../packages/core/src/features/search/wiring.ts";
+import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
 import { mcpSession } from "../support/mcp.ts";
 import { project, sandbox } from "../support/setup.ts";
 

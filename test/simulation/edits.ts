@@ -1,4 +1,4 @@
-import { findStamp } from "@cpr-memory/core/documents/stamp";
+import { findStamp } from "@cpr-memory/core/model/documents/stamp";
 import type { Random } from "./random.ts";
 import type { Replica } from "./replica.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { CONFLICT_MARK } from "@cpr-memory/core/documents/stamp";
+import { CONFLICT_MARK } from "@cpr-memory/core/model/documents/stamp";
 import type { Replica, Seen } from "./replica.ts";
 
 interface Item {

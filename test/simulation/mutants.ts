@@ -9,44 +9,44 @@ export interface Mutant {
 
 export const MUTANTS: Record<string, Mutant> = {
   "1: a skipped file keeps its base": {
-    file: "sync/folder/updates.ts",
+    file: "features/sync/folder/updates.ts",
     find: "if (base) plan.bases.set(path, { hash: base.hash });",
     replace: "if (hash) plan.bases.set(path, { hash });",
     seed: 18,
   },
   "1: updates are journalled": {
-    file: "sync/engine.ts",
+    file: "features/sync/engine.ts",
     find: "else folder.recover(state);",
     replace: "else folder.recover(Object.assign(state, { journal: [] }));",
     seed: 1,
   },
   "2: several nearest ancestors are merged into one base": {
-    file: "sync/history/merger.ts",
+    file: "features/sync/history/merger.ts",
     find: "const bases = await this.basesOf(others, tip);",
     replace: "const bases = (await this.basesOf(others, tip)).slice(0, 1);",
     seed: 1,
   },
   "2: marks only display a conflict": {
-    file: "merge/pieces.ts",
+    file: "model/merge/pieces.ts",
     find: 'text: [unmarked(first), ...rest].join("\\n"),',
     replace: 'text: [first, ...rest].join("\\n"),',
     seed: 2,
   },
   "3: equal heads cause no merge": {
-    file: "sync/run.ts",
+    file: "features/sync/run.ts",
     find: "let heads = settled ? tips",
     replace: "let heads = tips.length < 2 ? tips",
     seed: 1,
   },
   "3: an empty listing resets nothing": {
-    file: "sync/engine.ts",
+    file: "features/sync/engine.ts",
     find: "const encrypted = remote.key && remote.name;",
     replace: `const encrypted = remote.key && remote.name;
       if (listing.heads.length === 0) Object.assign(state, { heads: [], bases: new Map() });`,
     seed: 3,
   },
   "4: what the remote holds is worked out each time": {
-    file: "sync/remote/push.ts",
+    file: "features/sync/remote/push.ts",
     find: "await remote.putCommit(id, history.bytes(id));",
     replace: `globalThis.sent ??= new Set();
       if (!globalThis.sent.has(id)) await remote.putCommit(id, history.bytes(id));
@@ -54,32 +54,32 @@ export const MUTANTS: Record<string, Mutant> = {
     seed: 1,
   },
   "4: a missing commit is asked for": {
-    file: "sync/remote/push.ts",
+    file: "features/sync/remote/push.ts",
     find: "wants: [...lacking].filter((id) => !listing.wants.includes(id)),",
     replace: "wants: [],",
     seed: 1,
   },
   "5: versions that history holds are not additions": {
-    file: "sync/folder/snapshot.ts",
+    file: "features/sync/folder/snapshot.ts",
     find: "{ text: newest, retired }",
     replace: "{ text: newest, retired: base === undefined ? undefined : retired }",
     seed: 9,
   },
   "5: an entry that came and went between syncs is retired": {
-    file: "sync/folder/snapshot.ts",
+    file: "features/sync/folder/snapshot.ts",
     find: "writtenVersions(scan.created)",
     replace: "writtenVersions([])",
     seed: 1,
   },
   "6: a missing file is restored": {
-    file: "sync/folder/snapshot.ts",
+    file: "features/sync/folder/snapshot.ts",
     find: "const held = [...scan.unreadable];",
     replace: `const held = [...scan.unreadable];
       for (const path of bases.keys()) if (!scan.files.has(path)) tree.delete(path);`,
     seed: 2,
   },
   "6: dropping most of a long file is held back": {
-    file: "sync/folder/snapshot.ts",
+    file: "features/sync/folder/snapshot.ts",
     find: "(mayDrop ? undefined : bigDropIn(path, base, text, () => this.linesGained(input, path))) ??",
     replace: "",
     seed: 2,

@@ -1,15 +1,15 @@
 import { join } from "node:path";
-import { parseDocument } from "@cpr-memory/core/documents/document";
-import { SchemaRegistry } from "@cpr-memory/core/documents/registry";
-import { MemoryDocuments } from "@cpr-memory/core/memory/documents";
-import { EventLog } from "@cpr-memory/core/memory/event-log";
-import { MemoryFiles } from "@cpr-memory/core/memory/files";
-import { Recorder } from "@cpr-memory/core/memory/recorder";
-import { SyncEngine } from "@cpr-memory/core/sync/engine";
-import { SyncFolder } from "@cpr-memory/core/sync/folder/folder";
-import { loadState } from "@cpr-memory/core/sync/folder/state";
-import type { SyncOptions } from "@cpr-memory/core/sync/options";
-import { Remote } from "@cpr-memory/core/sync/remote/remote";
+import { SyncEngine } from "@cpr-memory/core/features/sync/engine";
+import { SyncFolder } from "@cpr-memory/core/features/sync/folder/folder";
+import { loadState } from "@cpr-memory/core/features/sync/folder/state";
+import type { SyncOptions } from "@cpr-memory/core/features/sync/options";
+import { Remote } from "@cpr-memory/core/features/sync/remote/remote";
+import { parseDocument } from "@cpr-memory/core/model/documents/document";
+import { SchemaRegistry } from "@cpr-memory/core/model/documents/registry";
+import { MemoryDocuments } from "@cpr-memory/core/workspace/memory/documents";
+import { EventLog } from "@cpr-memory/core/workspace/memory/event-log";
+import { MemoryFiles } from "@cpr-memory/core/workspace/memory/files";
+import { Recorder } from "@cpr-memory/core/workspace/memory/recorder";
 import { Folder } from "../support/sandbox.ts";
 import type { Store } from "./store.ts";
 

@@ -1,6 +1,6 @@
 import { inflateRawSync } from "node:zlib";
-import { CprError } from "@cpr-memory/core/errors";
-import type { StorageAdapter } from "@cpr-memory/core/sync/storage";
+import { CprError } from "@cpr-memory/core/base/errors";
+import type { StorageAdapter } from "@cpr-memory/core/ports/storage/storage";
 import { step } from "./machine.ts";
 import type { Random } from "./random.ts";
 

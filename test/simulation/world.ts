@@ -1,5 +1,5 @@
-import { writeStarterFiles } from "@cpr-memory/core/setup/starter-files";
-import type { SyncOptions } from "@cpr-memory/core/sync/options";
+import { writeStarterFiles } from "@cpr-memory/core/features/setup/starter-files";
+import type { SyncOptions } from "@cpr-memory/core/features/sync/options";
 import { BY_COMMAND, BY_HAND, type Editing } from "./edits.ts";
 import { killedAfter, outsideTheProcess, seedSystem } from "./machine.ts";
 import { Model } from "./model.ts";

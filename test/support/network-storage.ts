@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { testStorage } from "../../packages/core/src/sync/conformance.ts";
-import { MAX_OBJECT_BYTES } from "../../packages/core/src/sync/storage.ts";
+import { testStorage } from "../../packages/core/src/ports/storage/conformance.ts";
+import { MAX_OBJECT_BYTES } from "../../packages/core/src/ports/storage/storage.ts";
 import { behindProxy, opened } from "./backends.ts";
 import { REPO, runProcess } from "./sandbox.ts";
 import { type Backend, keysOf, openRemote, type Remote } from "./servers.ts";

@@ -1,6 +1,6 @@
 // Real servers for tests and benchmarks. Nothing here imports a test runner.
 import { pathToFileURL } from "node:url";
-import type { StorageAdapter } from "../../packages/core/src/sync/storage.ts";
+import type { StorageAdapter } from "../../packages/core/src/ports/storage/storage.ts";
 import { Folder, Sandbox } from "./sandbox.ts";
 import { unlessUnavailable } from "./servers/programs.ts";
 

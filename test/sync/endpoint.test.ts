@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
-import { knownRemotes } from "@cpr-memory/core/sync/known-remotes";
-import { requireSettled } from "@cpr-memory/core/sync/settle";
+import { knownRemotes } from "@cpr-memory/core/features/sync/known-remotes";
+import { requireSettled } from "@cpr-memory/core/features/sync/settle";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parseAddress } from "../../packages/storage-s3/src/address.ts";
 import { createClient } from "../../packages/storage-s3/src/client.ts";

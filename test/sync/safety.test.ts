@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { encodeCommit } from "@cpr-memory/core/sync/format/codec";
-import { hashOf } from "@cpr-memory/core/sync/format/hash";
-import { prefixOf } from "@cpr-memory/core/sync/remote/prefix";
-import { Remote } from "@cpr-memory/core/sync/remote/remote";
+import { prefixOf } from "@cpr-memory/core/features/sync/remote/prefix";
+import { Remote } from "@cpr-memory/core/features/sync/remote/remote";
+import { encodeCommit } from "@cpr-memory/core/model/commits/codec";
+import { hashOf } from "@cpr-memory/core/model/commits/hash";
 import { describe, expect, test } from "vitest";
 import { opened } from "../support/backends.ts";
 import { Folder } from "../support/sandbox.ts";

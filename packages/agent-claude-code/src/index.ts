@@ -1,4 +1,4 @@
-import { definePlugin, type Plugin } from "@cpr-memory/core/plugins/plugin";
+import { definePlugin, type Plugin } from "@cpr-memory/core/ports/plugin";
 import { hooks } from "./hooks.ts";
 
 const plugin: Plugin = definePlugin({

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import { readMarkdown } from "@cpr-memory/core/documents/limits";
-import { type Outline, outlineOf } from "@cpr-memory/core/documents/outline";
-import { isExpected, messageOf } from "@cpr-memory/core/errors";
-import type { InstructionFile, Instructions } from "@cpr-memory/core/tokens/instructions";
-import { isInside, pathFrom } from "@cpr-memory/core/tokens/paths";
+import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
+import { isInside, pathFrom } from "@cpr-memory/core/base/files/paths";
+import { readMarkdown } from "@cpr-memory/core/model/documents/limits";
+import { type Outline, outlineOf } from "@cpr-memory/core/model/documents/outline";
+import type { InstructionFile, Instructions } from "@cpr-memory/core/ports/agent/instructions";
 import { importedPath, importsIn, isFile, isImportable } from "./imports.ts";
 import { type Loading, loadingOf, type Session } from "./loading.ts";
 import { configDir } from "./paths.ts";

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { dirname, join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import { readCache } from "@cpr-memory/core/files/read";
-import { matcher } from "@cpr-memory/core/tokens/glob";
-import { isInside } from "@cpr-memory/core/tokens/paths";
+import { matcher } from "@cpr-memory/core/base/files/glob";
+import { isInside } from "@cpr-memory/core/base/files/paths";
+import { readCache } from "@cpr-memory/core/base/files/read";
 import { autoMemoryDir } from "./auto-memory.ts";
 import { configDir } from "./paths.ts";
 

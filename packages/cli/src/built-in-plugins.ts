@@ -1,4 +1,4 @@
-import type { LazyPlugin } from "@cpr-memory/core/plugins/host";
+import type { LazyPlugin } from "@cpr-memory/core/workspace/plugins/host";
 
 export const DEFAULT_AGENT = "claude-code";
 
@@ -11,6 +11,6 @@ export const BUILT_IN_PLUGINS: LazyPlugin[] = [
   { provides: { indexes: ["sqlite"] }, load: () => import("@cpr-memory/search-sqlite") },
   {
     provides: { tokenizers: ["o200k_base", "cl100k_base"] },
-    load: () => import("@cpr-memory/core/tokens/tiktoken-plugin"),
+    load: () => import("@cpr-memory/core/features/tokens/tiktoken-plugin"),
   },
 ];

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { CprError } from "@cpr-memory/core/errors";
+import { CprError } from "@cpr-memory/core/base/errors";
+import { openWorkspace, type Workspace } from "@cpr-memory/core/workspace/open";
+import { approval, plugins, project } from "@cpr-memory/core/workspace/wiring-base";
 import { type Command, InvalidArgumentError } from "commander";
-import { approval, plugins, project } from "./services/base.ts";
 import { warn } from "./terminal/output.ts";
-import { openWorkspace, type Workspace } from "./workspace.ts";
 
 /** Each file in `commands/` exports one of these as its default. It adds arguments, options and the action. */
 export type DefineCommand = (command: Command) => void;

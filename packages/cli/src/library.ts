@@ -1,24 +1,24 @@
 // The library for scripts, published as `cpr-memory`.
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { CprError } from "@cpr-memory/core/errors";
-import { TODO } from "@cpr-memory/core/memory/spaces";
-import { tasksIn } from "@cpr-memory/core/memory/tasks";
-import { kindOf } from "@cpr-memory/core/search/filters";
-import { workspaces } from "./kept-workspace.ts";
-import { checkArguments } from "./library/arguments.ts";
-import type { Memory } from "./library/memory.ts";
-import { plugins, project } from "./services/base.ts";
-import { recordEntry } from "./services/plugin-entries.ts";
-import { memoryReader } from "./services/reader.ts";
-import { recorder } from "./services/recorder.ts";
-import { afterChanges } from "./worker/wake.ts";
-import type { Workspace } from "./workspace.ts";
+import { workspaces } from "@cpr-memory/core/app/kept-workspace";
+import { checkArguments } from "@cpr-memory/core/app/library/arguments";
+import type { Memory } from "@cpr-memory/core/app/library/memory";
+import { afterChanges } from "@cpr-memory/core/app/worker/wake";
+import { CprError } from "@cpr-memory/core/base/errors";
+import { kindOf } from "@cpr-memory/core/features/search/filters";
+import { TODO } from "@cpr-memory/core/model/spaces";
+import { recordEntry } from "@cpr-memory/core/workspace/memory/plugin-entries";
+import { tasksIn } from "@cpr-memory/core/workspace/memory/tasks";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { plugins, project } from "@cpr-memory/core/workspace/wiring-base";
+import { memoryReader } from "@cpr-memory/core/workspace/wiring-reader";
+import { recorder } from "@cpr-memory/core/workspace/wiring-recorder";
 
-export type { DecisionDetails, Recorded } from "@cpr-memory/core/memory/recorder";
-export type { Task } from "@cpr-memory/core/memory/tasks";
-export type { SearchResult } from "@cpr-memory/core/search/results";
-export type { Memory, SyncResult, TaskOptions } from "./library/memory.ts";
+export type { Memory, SyncResult, TaskOptions } from "@cpr-memory/core/app/library/memory";
+export type { SearchResult } from "@cpr-memory/core/features/search/results";
+export type { DecisionDetails, Recorded } from "@cpr-memory/core/workspace/memory/recorder";
+export type { Task } from "@cpr-memory/core/workspace/memory/tasks";
 export { CprError };
 
 type Methods = Omit<Memory, "root">;
@@ -40,19 +40,19 @@ const OPERATIONS: Operations = {
   },
   record: (workspace, schema, text, options) => recordEntry(workspace, schema, text, options?.fields, options?.space),
   async brief(workspace, options) {
-    const { composeBrief } = await import("./services/brief.ts");
+    const { composeBrief } = await import("@cpr-memory/core/app/brief");
     return (await composeBrief(workspace, options)).text;
   },
   async search(workspace, query, options) {
-    const { searchMemory } = await import("./services/search.ts");
+    const { searchMemory } = await import("@cpr-memory/core/features/search/wiring");
     const kinds = options?.kinds?.map((kind) => kindOf(kind, workspace.use(plugins).schemas.length > 0));
     const { results, problems } = await searchMemory(workspace, query, { ...options, kinds });
     problems.forEach(warn);
     return results;
   },
   async sync(workspace, options) {
-    const { syncAll } = await import("./services/sync.ts");
-    const { requireSynced } = await import("./services/sync-output.ts");
+    const { syncAll } = await import("@cpr-memory/core/features/sync/wiring");
+    const { requireSynced } = await import("./dialogs/sync-output.ts");
     const results = await syncAll(workspace, options);
     requireSynced(results);
     return results;

@@ -1,10 +1,10 @@
-import { CprError, isExpected, messageOf } from "@cpr-memory/core/errors";
-import { VERSION } from "@cpr-memory/core/version";
+import { afterChanges } from "@cpr-memory/core/app/worker/wake";
+import { CprError, isExpected, messageOf } from "@cpr-memory/core/base/errors";
+import { VERSION } from "@cpr-memory/core/base/version";
 import { Command, CommanderError, Option } from "commander";
 import { CATALOG } from "./catalog.ts";
 import { type DefineCommand, opened, withExamples } from "./command.ts";
 import { warn } from "./terminal/output.ts";
-import { afterChanges } from "./worker/wake.ts";
 
 /** A script may pass `--yes` to any command, without knowing which of them ask. */
 function acceptYes(command: Command): void {

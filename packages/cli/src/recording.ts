@@ -1,8 +1,8 @@
-import { oneLine, shorten } from "@cpr-memory/core/documents/wording";
-import { UsageError } from "@cpr-memory/core/errors";
-import type { Recorded, Recorder } from "@cpr-memory/core/memory/recorder";
+import { UsageError } from "@cpr-memory/core/base/errors";
+import { oneLine, shorten } from "@cpr-memory/core/base/wording";
+import type { Recorded, Recorder } from "@cpr-memory/core/workspace/memory/recorder";
+import { recorder } from "@cpr-memory/core/workspace/wiring-recorder";
 import { memoryWorkspace } from "./command.ts";
-import { recorder } from "./services/recorder.ts";
 import { readStdin } from "./terminal/input.ts";
 import { report } from "./terminal/output.ts";
 

@@ -1,4 +1,4 @@
-import { definePlugin, type Plugin } from "@cpr-memory/core/plugins/plugin";
+import { definePlugin, type Plugin } from "@cpr-memory/core/ports/plugin";
 import { compress, explain } from "./compress.ts";
 
 const plugin: Plugin = definePlugin({

@@ -1,5 +1,5 @@
-import type { Line } from "@cpr-memory/core/documents/lines";
-import { type Block, outlineOf } from "@cpr-memory/core/documents/outline";
+import type { Line } from "@cpr-memory/core/model/documents/lines";
+import { type Block, outlineOf } from "@cpr-memory/core/model/documents/outline";
 
 /** Parsed Markdown, with the blocks that no rule may touch. */
 export interface Page {

@@ -1,7 +1,7 @@
 import { setImmediate as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { testStorage } from "../src/sync/conformance.ts";
-import { checkKey, checkPrefix } from "../src/sync/storage.ts";
+import { testStorage } from "../src/ports/storage/conformance.ts";
+import { checkKey, checkPrefix } from "../src/ports/storage/storage.ts";
 
 /** The names of the checks that an adapter in memory fails, given one fault. */
 async function failedChecks(fault?: string) {

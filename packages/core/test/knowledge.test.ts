@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { parseDocument } from "../src/documents/document.ts";
-import { parseRate, patternsSchema } from "../src/documents/schemas/knowledge.ts";
-import { readKnowledge } from "../src/knowledge/entries.ts";
-import { withTwinsJoined } from "../src/knowledge/library.ts";
-import { statsOf } from "../src/knowledge/stats.ts";
+import { parseDocument } from "../src/model/documents/document.ts";
+import { parseRate, patternsSchema } from "../src/model/documents/schemas/knowledge.ts";
+import { readKnowledge } from "../src/model/knowledge/entries.ts";
+import { statsOf } from "../src/model/knowledge/stats.ts";
+import { withTwinsJoined } from "../src/workspace/memory/knowledge-library.ts";
 
 const read = (text) => withTwinsJoined(readKnowledge(parseDocument(patternsSchema, text)));
 const uses = (marks) =>

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { SchemaRegistry } from "../src/documents/registry.ts";
-import { mergeFile } from "../src/merge/file.ts";
+import { SchemaRegistry } from "../src/model/documents/registry.ts";
+import { mergeFile } from "../src/model/merge/file.ts";
 
 const registry = new SchemaRegistry();
 

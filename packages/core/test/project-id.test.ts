@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { normaliseOrigin } from "../src/setup/project-id.ts";
+import { normaliseOrigin } from "../src/features/setup/project-id.ts";
 
 test.each([
   "https://example.com/acme/shop",

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { findSecrets, redact } from "../src/secrets/redact.ts";
+import { findSecrets, redact } from "../src/model/secrets/redact.ts";
 
 // Built here, so that no scanner takes this file for a leak.
 const noise = (length: number) => "q7Rk2Vx9Lm4Tz8Bw3Nc6Hd5Jf1".repeat(20).slice(0, length);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { sessionLog } from "../src/sessions/log.ts";
-import { formatSessionLog } from "../src/sessions/log-format.ts";
-import { parseSessionLog } from "../src/sessions/log-parse.ts";
+import { sessionLog } from "../src/model/session-log/log.ts";
+import { formatSessionLog } from "../src/model/session-log/log-format.ts";
+import { parseSessionLog } from "../src/model/session-log/log-parse.ts";
 
 test("every part of a log reads back as it was written", () => {
   const awkward = "First line\n\n## Commits\n```\n- not an item";

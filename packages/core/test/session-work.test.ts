@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { redact } from "../src/secrets/redact.ts";
-import { errorLine } from "../src/sessions/commands/output.ts";
-import { emptyDigest } from "../src/sessions/digest/digest.ts";
-import { digestLog } from "../src/sessions/digest/to-log.ts";
-import { WorkTracker } from "../src/sessions/digest/work.ts";
-import { isUnresolved } from "../src/sessions/log.ts";
+import { emptyDigest } from "../src/features/capture/digest/digest.ts";
+import { digestLog } from "../src/features/capture/digest/to-log.ts";
+import { WorkTracker } from "../src/features/capture/digest/work.ts";
+import { redact } from "../src/model/secrets/redact.ts";
+import { isUnresolved } from "../src/model/session-log/log.ts";
+import { errorLine } from "../src/model/shell/output.ts";
 
 /** Each run is a command and its output. One that starts with `✗ ` exited with an error. */
 async function after(...runs: (string | [string, string])[]) {

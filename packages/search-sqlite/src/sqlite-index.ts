@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fingerprint, ifPresent } from "@cpr-memory/core/files/read";
+import { fingerprint, ifPresent } from "@cpr-memory/core/base/files/read";
 import {
   type Hit,
   type IndexChange,
@@ -8,7 +8,7 @@ import {
   IndexErased,
   type Query,
   type SearchIndex,
-} from "@cpr-memory/core/search/index-port";
+} from "@cpr-memory/core/ports/search-index";
 import { Connection } from "./store/connection.ts";
 import { explained } from "./store/failures.ts";
 import { LAYOUT, TABLES } from "./store/schema.ts";

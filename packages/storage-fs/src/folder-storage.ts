@@ -1,15 +1,15 @@
 import { chmod, lstat, mkdir, readdir, realpath, stat, unlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { CprError, codeOf, messageOf } from "@cpr-memory/core/errors";
+import { CprError, codeOf, messageOf } from "@cpr-memory/core/base/errors";
+import { StorageCalls } from "@cpr-memory/core/ports/storage/calls";
 import {
   checkKey,
   checkPrefix,
   checkSize,
   type StorageAdapter,
   type StorageOptions,
-} from "@cpr-memory/core/sync/storage";
-import { StorageCalls } from "@cpr-memory/core/sync/storage-calls";
+} from "@cpr-memory/core/ports/storage/storage";
 import { ifPresent, readWhole, type Transfer, writeWhole } from "./files.ts";
 import { type Copy, copiesAmong, isStored } from "./leftovers.ts";
 

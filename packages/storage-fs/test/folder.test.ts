@@ -1,7 +1,7 @@
 import { renameSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { testStorage } from "@cpr-memory/core/sync/conformance";
-import { MAX_OBJECT_BYTES } from "@cpr-memory/core/sync/storage";
+import { testStorage } from "@cpr-memory/core/ports/storage/conformance";
+import { MAX_OBJECT_BYTES } from "@cpr-memory/core/ports/storage/storage";
 import { expect, test } from "vitest";
 import { keysOf } from "../../../test/support/servers.ts";
 import { sandbox } from "../../../test/support/setup.ts";

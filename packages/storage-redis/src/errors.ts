@@ -1,5 +1,5 @@
-import { messageOf } from "@cpr-memory/core/errors";
-import { explainNetwork, isConnectionLost, without } from "@cpr-memory/core/sync/storage-network";
+import { messageOf } from "@cpr-memory/core/base/errors";
+import { explainNetwork, isConnectionLost, without } from "@cpr-memory/core/ports/storage/network";
 import type { Address } from "./address.ts";
 
 /** The server's own refusal, as opposed to a failure to reach it. */

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { piecesOf, StorageCalls } from "@cpr-memory/core/ports/storage/calls";
 import {
   checkKey,
   checkPrefix,
@@ -6,8 +7,7 @@ import {
   isKey,
   MAX_OBJECT_BYTES,
   type StorageAdapter,
-} from "@cpr-memory/core/sync/storage";
-import { piecesOf, StorageCalls } from "@cpr-memory/core/sync/storage-calls";
+} from "@cpr-memory/core/ports/storage/storage";
 import type { Redis } from "ioredis";
 import type { Address } from "./address.ts";
 import { Connection } from "./connection.ts";

@@ -1,4 +1,4 @@
-import { testStorage } from "@cpr-memory/core/sync/conformance";
+import { testStorage } from "@cpr-memory/core/ports/storage/conformance";
 import { expect, test } from "vitest";
 import { behindProxy, opened, useBackend } from "../../../test/support/backends.ts";
 import { failureOf, useFromProcess } from "../../../test/support/network-storage.ts";

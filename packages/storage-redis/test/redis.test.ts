@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { MAX_OBJECT_BYTES } from "@cpr-memory/core/sync/storage";
+import { MAX_OBJECT_BYTES } from "@cpr-memory/core/ports/storage/storage";
 import { expect, onTestFinished, test } from "vitest";
 import { behindProxy, opened, useBackend } from "../../../test/support/backends.ts";
 import { failureOf, testBadNetwork, testConformance, useFromProcess } from "../../../test/support/network-storage.ts";

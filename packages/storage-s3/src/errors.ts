@@ -1,5 +1,5 @@
-import { codeOf, messageOf } from "@cpr-memory/core/errors";
-import { explainNetwork, isConnectionLost, without } from "@cpr-memory/core/sync/storage-network";
+import { codeOf, messageOf } from "@cpr-memory/core/base/errors";
+import { explainNetwork, isConnectionLost, without } from "@cpr-memory/core/ports/storage/network";
 import type { Address } from "./address.ts";
 
 export const NOT_S3 =

@@ -13,10 +13,10 @@ import {
   PutObjectCommand,
   type S3Client,
 } from "@aws-sdk/client-s3";
-import { inParallel } from "@cpr-memory/core/sync/parallel";
-import { checkKey, checkPrefix, checkSize, isKey, type StorageAdapter } from "@cpr-memory/core/sync/storage";
-import { StorageCalls } from "@cpr-memory/core/sync/storage-calls";
-import { withRetries } from "@cpr-memory/core/sync/storage-retry";
+import { inParallel } from "@cpr-memory/core/base/parallel";
+import { StorageCalls } from "@cpr-memory/core/ports/storage/calls";
+import { withRetries } from "@cpr-memory/core/ports/storage/retry";
+import { checkKey, checkPrefix, checkSize, isKey, type StorageAdapter } from "@cpr-memory/core/ports/storage/storage";
 import type { Address } from "./address.ts";
 import { createClient } from "./client.ts";
 import { lifecycleWarnings } from "./durability.ts";

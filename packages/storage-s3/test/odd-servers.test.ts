@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { MAX_OBJECT_BYTES } from "@cpr-memory/core/sync/storage";
+import { MAX_OBJECT_BYTES } from "@cpr-memory/core/ports/storage/storage";
 import { expect, onTestFinished, test } from "vitest";
 import { opened } from "../../../test/support/backends.ts";
 import { keysOf } from "../../../test/support/servers.ts";

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { withLock } from "@cpr-memory/core/files/lock";
+import { withLock } from "@cpr-memory/core/base/files/lock";
 import { REPO, runProcess } from "../sandbox.ts";
 
 export const CLIENT_VERSION = "2.1.358";

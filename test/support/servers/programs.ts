@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
-import { withLock } from "../../../packages/core/src/files/lock.ts";
+import { withLock } from "../../../packages/core/src/base/files/lock.ts";
 import { REPO } from "../sandbox.ts";
 
 export const PROGRAMS = {

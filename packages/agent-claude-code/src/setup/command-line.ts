@@ -1,4 +1,4 @@
-import type { Launcher } from "@cpr-memory/core/agents/setup";
+import type { Launcher } from "@cpr-memory/core/ports/agent/setup";
 
 /** The client runs hooks in a POSIX shell on every platform: on Windows it is Git's. */
 function quoted(word: string): string {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { Checkout } from "@cpr-memory/core/config/checkout";
-import { readText } from "@cpr-memory/core/files/read";
-import type { FileChange } from "@cpr-memory/core/setup/changes";
+import type { FileChange } from "@cpr-memory/core/base/files/changes";
+import { readText } from "@cpr-memory/core/base/files/read";
+import type { Checkout } from "@cpr-memory/core/base/places/checkout";
 
 const BLOCK = "# Added by `cpr init`\n/.claude/settings.local.json\n/.claude/commands/cpr/\n";
 const ANY_ENDING = new RegExp(BLOCK.replaceAll(".", "\\.").replaceAll("\n", "\\r?\\n"));

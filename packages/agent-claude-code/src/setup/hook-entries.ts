@@ -1,4 +1,4 @@
-import type { Launcher } from "@cpr-memory/core/agents/setup";
+import type { Launcher } from "@cpr-memory/core/ports/agent/setup";
 import type { JSONPath } from "jsonc-parser";
 import { HOOK_EVENTS } from "../hooks.ts";
 import { commandLine, launcherIn } from "./command-line.ts";

@@ -1,4 +1,4 @@
-import type { Launcher } from "@cpr-memory/core/agents/setup";
+import type { Launcher } from "@cpr-memory/core/ports/agent/setup";
 import type { JsonText } from "./json-text.ts";
 import type { Place } from "./places.ts";
 import type { SettingsFile } from "./settings-file.ts";

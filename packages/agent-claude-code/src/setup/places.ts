@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import type { Project } from "@cpr-memory/core/config/project";
+import type { Project } from "@cpr-memory/core/base/places/project";
 import type { JSONPath } from "jsonc-parser";
 import { configDir } from "../paths.ts";
 

@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import type { InstallOptions, SetupPlan, SetupTarget } from "@cpr-memory/core/agents/setup";
-import { git } from "@cpr-memory/core/config/git";
-import { AGENT_COMMANDS } from "@cpr-memory/core/setup/allowed";
-import type { FileChange } from "@cpr-memory/core/setup/changes";
+import type { FileChange } from "@cpr-memory/core/base/files/changes";
+import { git } from "@cpr-memory/core/base/places/git";
+import { AGENT_COMMANDS } from "@cpr-memory/core/ports/agent/allowed";
+import type { InstallOptions, SetupPlan, SetupTarget } from "@cpr-memory/core/ports/agent/setup";
 import { gitExclude } from "./git-exclude.ts";
 import { addHooks, hookEntries, removeHooks } from "./hook-entries.ts";
 import { addServer, PLUGIN_SERVER, removeServer, SERVER, serverLauncher } from "./mcp-entry.ts";

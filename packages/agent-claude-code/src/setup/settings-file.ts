@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { readCache, readText } from "@cpr-memory/core/files/read";
-import type { FileChange } from "@cpr-memory/core/setup/changes";
+import type { FileChange } from "@cpr-memory/core/base/files/changes";
+import { readCache, readText } from "@cpr-memory/core/base/files/read";
 import type { JSONPath } from "jsonc-parser";
 import { JsonText } from "./json-text.ts";
 

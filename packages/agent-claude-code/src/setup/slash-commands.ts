@@ -1,6 +1,6 @@
 /// <reference path="./markdown.d.ts" />
 import { join } from "node:path";
-import { readText } from "@cpr-memory/core/files/read";
+import { readText } from "@cpr-memory/core/base/files/read";
 import compress from "../../plugin/commands/compress.md" with { type: "text" };
 import preserve from "../../plugin/commands/preserve.md" with { type: "text" };
 import resume from "../../plugin/commands/resume.md" with { type: "text" };

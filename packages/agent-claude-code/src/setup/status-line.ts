@@ -1,4 +1,4 @@
-import type { Launcher, StatusInput } from "@cpr-memory/core/agents/setup";
+import type { Launcher, StatusInput } from "@cpr-memory/core/ports/agent/setup";
 import { commandLine, launcherIn } from "./command-line.ts";
 import type { JsonText } from "./json-text.ts";
 import { readJson, type SettingsFile } from "./settings-file.ts";

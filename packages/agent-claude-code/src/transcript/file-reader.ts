@@ -1,5 +1,5 @@
-import { checksum } from "@cpr-memory/core/sessions/checksum";
-import type { Happening, SessionEvent } from "@cpr-memory/core/sessions/transcript-port";
+import { checksum } from "@cpr-memory/core/base/checksum";
+import type { Happening, SessionEvent } from "@cpr-memory/core/ports/agent/transcripts";
 import { asksForBrief, summaryText, tagged, typedText } from "./prompts.ts";
 import { blocksOf, type Fields, fields, linesFrom, readAt, recordAt, text, textOf, timeOf } from "./records.ts";
 import { FOLLOWED_TOOLS, outcomeOf, type ToolCall } from "./tools.ts";

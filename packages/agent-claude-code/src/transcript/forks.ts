@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fingerprint } from "@cpr-memory/core/files/read";
+import { fingerprint } from "@cpr-memory/core/base/files/read";
 import { headOf } from "./head.ts";
 import { sessionIdOf, sessionOf } from "./layout.ts";
 import { linesFrom, text, timeOf } from "./records.ts";

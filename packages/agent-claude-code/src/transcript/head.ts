@@ -1,4 +1,4 @@
-import { isExpected } from "@cpr-memory/core/errors";
+import { isExpected } from "@cpr-memory/core/base/errors";
 import { type Fields, linesFrom, text, timeOf } from "./records.ts";
 
 const MAX_LINES = 2000;

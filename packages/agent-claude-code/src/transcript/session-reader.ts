@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { counted } from "@cpr-memory/core/documents/wording";
-import { isExpected, messageOf } from "@cpr-memory/core/errors";
-import type { Reading, SessionEvent } from "@cpr-memory/core/sessions/transcript-port";
+import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
+import { counted } from "@cpr-memory/core/base/wording";
+import type { Reading, SessionEvent } from "@cpr-memory/core/ports/agent/transcripts";
 import { type FileCursor, FileReader, markAt, startOfFile } from "./file-reader.ts";
 import type { Ancestor } from "./forks.ts";
 import { isConversation } from "./head.ts";

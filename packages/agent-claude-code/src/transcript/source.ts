@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import { ifPresent } from "@cpr-memory/core/files/read";
-import type { Reading, TranscriptRef, TranscriptSource } from "@cpr-memory/core/sessions/transcript-port";
+import { ifPresent } from "@cpr-memory/core/base/files/read";
+import type { Reading, TranscriptRef, TranscriptSource } from "@cpr-memory/core/ports/agent/transcripts";
 import { configDir, projectSlug } from "../paths.ts";
 import { ForkFinder } from "./forks.ts";
 import { headOf } from "./head.ts";

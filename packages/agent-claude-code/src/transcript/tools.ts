@@ -1,4 +1,4 @@
-import type { Happening, TaskStatus } from "@cpr-memory/core/sessions/transcript-port";
+import type { Happening, TaskStatus } from "@cpr-memory/core/ports/agent/transcripts";
 import { withoutInjected } from "./prompts.ts";
 import { type Fields, fields, list, text, textOf } from "./records.ts";
 

@@ -1,8 +1,8 @@
-import { counted } from "@cpr-memory/core/documents/wording";
+import { counted } from "@cpr-memory/core/base/wording";
+import { captureFiles, captureProject } from "@cpr-memory/core/features/capture/wiring-capture";
+import { files } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { files } from "../services/base.ts";
-import { captureFiles, captureProject } from "../services/capture.ts";
 import { print, printJson, warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
 

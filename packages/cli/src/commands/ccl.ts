@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { UsageError } from "@cpr-memory/core/errors";
-import { shownText } from "@cpr-memory/core/memory/reader";
+import { UsageError } from "@cpr-memory/core/base/errors";
+import { writeOutput } from "@cpr-memory/core/workspace/memory/output-file";
+import { shownText } from "@cpr-memory/core/workspace/memory/reader";
+import { files, plugins, settings } from "@cpr-memory/core/workspace/wiring-base";
 import { type Command, Option } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { files, plugins, settings } from "../services/base.ts";
-import { writeOutput } from "../services/output-file.ts";
 import { type ShortenOptions, shorten } from "../shorthand/shorten.ts";
 import { readInput } from "../terminal/input.ts";
 import { ENCODING_HELP, tier } from "../token-formats/options.ts";

@@ -1,19 +1,19 @@
-import { CHOICES, parseChoices } from "@cpr-memory/core/compress/curated";
-import type { WrittenLog } from "@cpr-memory/core/compress/log-writer";
-import { currentBranch } from "@cpr-memory/core/config/checkout";
-import { isExpected, messageOf, UsageError } from "@cpr-memory/core/errors";
-import { shownText } from "@cpr-memory/core/memory/reader";
+import { isExpected, messageOf, UsageError } from "@cpr-memory/core/base/errors";
+import { currentBranch } from "@cpr-memory/core/base/places/checkout";
+import { captureProject, captureSession } from "@cpr-memory/core/features/capture/wiring-capture";
+import { failureProposals } from "@cpr-memory/core/features/knowledge/wiring-proposals";
+import { CHOICES, parseChoices } from "@cpr-memory/core/features/team-log/curated";
+import type { WrittenLog } from "@cpr-memory/core/features/team-log/log-writer";
+import { logWriter } from "@cpr-memory/core/features/team-log/wiring";
+import { shownText } from "@cpr-memory/core/workspace/memory/reader";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { environment, project } from "@cpr-memory/core/workspace/wiring-base";
+import { sessionCatalog } from "@cpr-memory/core/workspace/wiring-sessions";
 import type { Command } from "commander";
 import { collect, memoryWorkspace, withExamples } from "../command.ts";
-import { environment, project } from "../services/base.ts";
-import { captureProject, captureSession } from "../services/capture.ts";
-import { logWriter } from "../services/compress.ts";
-import { failureProposals } from "../services/proposals.ts";
-import { sessionCatalog } from "../services/sessions.ts";
 import { readStdin } from "../terminal/input.ts";
 import { withProposals } from "../terminal/knowledge.ts";
 import { report, warn } from "../terminal/output.ts";
-import type { Workspace } from "../workspace.ts";
 
 interface Options {
   topic?: string;

@@ -1,11 +1,11 @@
-import { findHome } from "@cpr-memory/core/config/home";
-import { type Configuration, DEFAULTS } from "@cpr-memory/core/config/settings";
+import { findHome } from "@cpr-memory/core/base/places/home";
+import { routesOrProblem } from "@cpr-memory/core/features/sync/wiring-state";
+import { type Configuration, DEFAULTS } from "@cpr-memory/core/model/settings";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { configuration } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { configuration } from "../services/base.ts";
-import { routesOrProblem } from "../services/sync-state.ts";
 import { columns, printJson, report } from "../terminal/output.ts";
-import type { Workspace } from "../workspace.ts";
 
 interface Setting {
   key: string;
@@ -35,7 +35,8 @@ export default function define(command: Command): void {
     .option("--schema", "print the JSON Schema of .cprrc")
     .option("--json", "print JSON")
     .action(async (options: { defaults?: boolean; schema?: boolean; json?: boolean }) => {
-      if (options.schema) return printJson((await import("@cpr-memory/core/config/schema")).projectJsonSchema());
+      if (options.schema)
+        return printJson((await import("@cpr-memory/core/workspace/config/schema")).projectJsonSchema());
       const workspace = options.defaults ? undefined : await anyWorkspace();
       const resolved = flatten(workspace?.use(configuration) ?? { settings: DEFAULTS, sources: {}, unknown: [] });
       if (workspace) resolved.push(...remoteSettings(workspace));

@@ -1,6 +1,6 @@
+import { type Check, runChecks } from "@cpr-memory/core/app/status-doctor";
 import type { Command } from "commander";
 import { withExamples } from "../command.ts";
-import { type Check, runChecks } from "../services/status-doctor.ts";
 import { columns, report } from "../terminal/output.ts";
 
 function rows({ name, problems }: Check): string[][] {

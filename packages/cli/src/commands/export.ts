@@ -1,13 +1,13 @@
-import { counted } from "@cpr-memory/core/documents/wording";
-import { LEFTOVER_ADVICE } from "@cpr-memory/core/memory/leftovers";
-import { shownText } from "@cpr-memory/core/memory/reader";
-import { SPACES } from "@cpr-memory/core/memory/spaces";
-import { planWithdrawals } from "@cpr-memory/core/memory/withdraw";
-import { EXPORT_MARK, exportMemory } from "@cpr-memory/core/transfer/export-format";
+import { counted } from "@cpr-memory/core/base/wording";
+import { EXPORT_MARK, exportMemory } from "@cpr-memory/core/features/transfer/export-format";
+import { SPACES } from "@cpr-memory/core/model/spaces";
+import { LEFTOVER_ADVICE } from "@cpr-memory/core/workspace/memory/leftovers";
+import { outsideMemory, writeOutput } from "@cpr-memory/core/workspace/memory/output-file";
+import { shownText } from "@cpr-memory/core/workspace/memory/reader";
+import { planWithdrawals } from "@cpr-memory/core/workspace/memory/withdraw";
+import { files, settings } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { files, settings } from "../services/base.ts";
-import { outsideMemory, writeOutput } from "../services/output-file.ts";
 import { printJson, warn } from "../terminal/output.ts";
 
 export default function define(command: Command): void {

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { toMinute } from "@cpr-memory/core/memory/time";
+import { toMinute } from "@cpr-memory/core/base/time";
+import { files } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { files } from "../services/base.ts";
-import { historyOf, memoryFile, type ShownVersion } from "../services/sync-history.ts";
-import { listed } from "../services/sync-output.ts";
+import { historyOf, memoryFile, type ShownVersion } from "../dialogs/sync-history.ts";
+import { listed } from "../dialogs/sync-output.ts";
 import { report, warn } from "../terminal/output.ts";
 
 interface Options {

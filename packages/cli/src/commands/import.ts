@@ -1,8 +1,8 @@
-import { counted } from "@cpr-memory/core/documents/wording";
-import type { ImportResult } from "@cpr-memory/core/transfer/importer";
+import { counted } from "@cpr-memory/core/base/wording";
+import type { ImportResult } from "@cpr-memory/core/features/transfer/importer";
+import { findImports, importPath } from "@cpr-memory/core/features/transfer/wiring";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { findImports, importPath } from "../services/transfer.ts";
 import { columns, report, warn } from "../terminal/output.ts";
 
 function describe({ imported }: ImportResult, dryRun: boolean | undefined): string {

@@ -1,8 +1,8 @@
-import { counted } from "@cpr-memory/core/documents/wording";
+import { counted } from "@cpr-memory/core/base/wording";
+import { describeChanges } from "@cpr-memory/core/features/setup/wiring";
 import type { Command } from "commander";
 import { withExamples } from "../command.ts";
-import { describeChanges } from "../services/setup.ts";
-import { type InitOptions, type InitResult, initialise } from "../services/setup-init.ts";
+import { type InitOptions, type InitResult, initialise } from "../dialogs/setup-init.ts";
 import { report } from "../terminal/output.ts";
 
 function describe({ root, changes, pulled, captured, imported }: InitResult, { dryRun }: InitOptions): string {

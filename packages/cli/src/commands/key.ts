@@ -1,19 +1,19 @@
-import { updateUserConfig } from "@cpr-memory/core/config/user-config";
-import { CprError } from "@cpr-memory/core/errors";
-import { newKey, parseKey } from "@cpr-memory/core/sync/format/key";
-import { otherKeyProblem } from "@cpr-memory/core/sync/remote/check-key";
+import { CprError } from "@cpr-memory/core/base/errors";
+import { otherKeyProblem } from "@cpr-memory/core/features/sync/remote/check-key";
+import { syncAll } from "@cpr-memory/core/features/sync/wiring";
+import { remoteOn, routes, withStorage } from "@cpr-memory/core/features/sync/wiring-remotes";
+import { reopened, setTeamOverride } from "@cpr-memory/core/features/sync/wiring-settings";
+import { newKey, parseKey } from "@cpr-memory/core/model/commits/key";
+import { updateUserConfig } from "@cpr-memory/core/workspace/config/user-config";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { environment, home } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { environment, home } from "../services/base.ts";
-import { syncAll } from "../services/sync.ts";
-import { describeResults, requireSynced, warnOf } from "../services/sync-output.ts";
-import { remoteOn, routes, withStorage } from "../services/sync-remotes.ts";
-import { reopened, setTeamOverride } from "../services/sync-settings.ts";
+import { describeResults, requireSynced, warnOf } from "../dialogs/sync-output.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { readStdin } from "../terminal/input.ts";
 import { print, report, warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
-import type { Workspace } from "../workspace.ts";
 
 interface Options {
   team?: boolean;

@@ -1,7 +1,7 @@
-import { counted } from "@cpr-memory/core/documents/wording";
+import { counted } from "@cpr-memory/core/base/wording";
+import { type LintReport, lintWorkspace } from "@cpr-memory/core/features/lint/wiring";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { type LintReport, lintWorkspace } from "../services/lint.ts";
 import { report } from "../terminal/output.ts";
 
 function describe({ files, errors, warnings, findings }: LintReport): string {

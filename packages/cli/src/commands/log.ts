@@ -1,8 +1,8 @@
-import { toMinute } from "@cpr-memory/core/memory/time";
+import { toMinute } from "@cpr-memory/core/base/time";
+import { events } from "@cpr-memory/core/workspace/wiring-events";
+import { memoryReader } from "@cpr-memory/core/workspace/wiring-reader";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { events } from "../services/events.ts";
-import { memoryReader } from "../services/reader.ts";
 import { columns, report, warn } from "../terminal/output.ts";
 
 interface Options {

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { counted, oneLine, shorten } from "@cpr-memory/core/documents/wording";
-import { CATEGORIES } from "@cpr-memory/core/preserve/learnings";
-import type { PreserveResult, SectionMove } from "@cpr-memory/core/preserve/preserver";
+import { counted, oneLine, shorten } from "@cpr-memory/core/base/wording";
+import { CATEGORIES } from "@cpr-memory/core/features/preserve/learnings";
+import type { PreserveResult, SectionMove } from "@cpr-memory/core/features/preserve/preserver";
+import { instructionFiles, preserver } from "@cpr-memory/core/features/preserve/wiring";
+import { settings } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { collect, memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { settings } from "../services/base.ts";
-import { instructionFiles, preserver } from "../services/preserve.ts";
 import { ask, canAsk } from "../terminal/ask.ts";
 import { warnOfHeld } from "../terminal/held.ts";
 import { readStdin } from "../terminal/input.ts";

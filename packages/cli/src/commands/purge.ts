@@ -1,18 +1,18 @@
-import { counted } from "@cpr-memory/core/documents/wording";
-import { CprError, UsageError } from "@cpr-memory/core/errors";
-import { textsToPurge } from "@cpr-memory/core/sync/purge-plan";
+import { giveUpPurges } from "@cpr-memory/core/app/sync-purged";
+import { CprError, UsageError } from "@cpr-memory/core/base/errors";
+import { counted } from "@cpr-memory/core/base/wording";
+import { carryOutPurge, finishPurges, planSession, planText, undonePurges } from "@cpr-memory/core/features/sync/purge";
+import { textsToPurge } from "@cpr-memory/core/features/sync/purge-plan";
+import type { SpaceResult } from "@cpr-memory/core/features/sync/wiring";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { files } from "@cpr-memory/core/workspace/wiring-base";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
+import { catchUp } from "../dialogs/sync-history.ts";
+import { failuresOf, listed, warnOf } from "../dialogs/sync-output.ts";
 import { TEXT_HELP, textOf } from "../recording.ts";
-import { files } from "../services/base.ts";
-import { carryOutPurge, finishPurges, planSession, planText, undonePurges } from "../services/purge.ts";
-import type { SpaceResult } from "../services/sync.ts";
-import { catchUp } from "../services/sync-history.ts";
-import { failuresOf, listed, warnOf } from "../services/sync-output.ts";
-import { giveUpPurges } from "../services/sync-purged.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { report, warn } from "../terminal/output.ts";
-import type { Workspace } from "../workspace.ts";
 
 interface Options {
   session?: string;

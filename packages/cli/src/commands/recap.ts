@@ -1,7 +1,7 @@
-import type { RecapResult } from "@cpr-memory/core/tidy/recapper";
+import type { RecapResult } from "@cpr-memory/core/features/tidy/recapper";
+import { recapper } from "@cpr-memory/core/features/tidy/wiring";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { recapper } from "../services/tidy.ts";
 import { warnOfHeld } from "../terminal/held.ts";
 import { readStdin } from "../terminal/input.ts";
 import { report } from "../terminal/output.ts";

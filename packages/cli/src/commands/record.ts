@@ -1,7 +1,7 @@
+import { recordEntry } from "@cpr-memory/core/workspace/memory/plugin-entries";
 import { type Command, InvalidArgumentError } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { reportRecorded, TEXT_HELP, textOf } from "../recording.ts";
-import { recordEntry } from "../services/plugin-entries.ts";
 
 type Fields = Record<string, string>;
 

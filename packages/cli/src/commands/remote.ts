@@ -1,13 +1,9 @@
-import { counted } from "@cpr-memory/core/documents/wording";
-import { CprError, UsageError } from "@cpr-memory/core/errors";
-import { isSamePlace, parseAddress, publicAddress } from "@cpr-memory/core/sync/address";
-import type { Command } from "commander";
-import { anyWorkspace, withExamples } from "../command.ts";
-import { approval, environment, settings } from "../services/base.ts";
-import { type SpaceResult, syncAll } from "../services/sync.ts";
-import { exposedToGit, ownedByOthers } from "../services/sync-doubts.ts";
-import { describeResults, failuresOf, listed, requireSynced, warnOf } from "../services/sync-output.ts";
-import { routes } from "../services/sync-remotes.ts";
+import { CprError, UsageError } from "@cpr-memory/core/base/errors";
+import { isSamePlace, parseAddress, publicAddress } from "@cpr-memory/core/base/places/address";
+import { counted } from "@cpr-memory/core/base/wording";
+import { type SpaceResult, syncAll } from "@cpr-memory/core/features/sync/wiring";
+import { exposedToGit, ownedByOthers } from "@cpr-memory/core/features/sync/wiring-doubts";
+import { routes } from "@cpr-memory/core/features/sync/wiring-remotes";
 import {
   checkPlace,
   fullAddress,
@@ -19,11 +15,15 @@ import {
   setTeamRemote,
   sharedFiles,
   teamProject,
-} from "../services/sync-settings.ts";
+} from "@cpr-memory/core/features/sync/wiring-settings";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { approval, environment, settings } from "@cpr-memory/core/workspace/wiring-base";
+import type { Command } from "commander";
+import { anyWorkspace, withExamples } from "../command.ts";
+import { describeResults, failuresOf, listed, requireSynced, warnOf } from "../dialogs/sync-output.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { columns, report, warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
-import type { Workspace } from "../workspace.ts";
 
 interface Options {
   team?: boolean;

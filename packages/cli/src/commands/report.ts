@@ -1,14 +1,14 @@
 import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CprError, UsageError } from "@cpr-memory/core/errors";
-import { reportPage } from "@cpr-memory/core/report/page";
+import { reportContents } from "@cpr-memory/core/app/report";
+import { CprError, UsageError } from "@cpr-memory/core/base/errors";
+import { reportPage } from "@cpr-memory/core/features/report/page";
+import { outsideMemory, writeOutput } from "@cpr-memory/core/workspace/memory/output-file";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { project } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { project } from "../services/base.ts";
-import { outsideMemory, writeOutput } from "../services/output-file.ts";
-import { reportContents } from "../services/report.ts";
 import { report, warn } from "../terminal/output.ts";
-import type { Workspace } from "../workspace.ts";
 
 interface Options {
   output?: string;

@@ -1,12 +1,12 @@
-import { counted } from "@cpr-memory/core/documents/wording";
-import { UsageError } from "@cpr-memory/core/errors";
-import { periodOf } from "@cpr-memory/core/search/filters";
+import { UsageError } from "@cpr-memory/core/base/errors";
+import { counted } from "@cpr-memory/core/base/wording";
+import { periodOf } from "@cpr-memory/core/features/search/filters";
+import { carryOutRestoring, planRestoring, type RestorePlan } from "@cpr-memory/core/features/sync/restore";
+import { files } from "@cpr-memory/core/workspace/wiring-base";
 import { type Command, InvalidArgumentError } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { files } from "../services/base.ts";
-import { carryOutRestoring, planRestoring, type RestorePlan } from "../services/restore.ts";
-import { catchUp, memoryFile } from "../services/sync-history.ts";
-import { failuresOf, listed } from "../services/sync-output.ts";
+import { catchUp, memoryFile } from "../dialogs/sync-history.ts";
+import { failuresOf, listed } from "../dialogs/sync-output.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { report, warn } from "../terminal/output.ts";
 

@@ -1,9 +1,9 @@
-import type { View } from "@cpr-memory/core/brief/part";
-import { MAX_SESSIONS, MIN_BUDGET } from "@cpr-memory/core/config/settings";
-import { UsageError } from "@cpr-memory/core/errors";
+import { composeBrief } from "@cpr-memory/core/app/brief";
+import { UsageError } from "@cpr-memory/core/base/errors";
+import type { View } from "@cpr-memory/core/features/brief/part";
+import { MAX_SESSIONS, MIN_BUDGET } from "@cpr-memory/core/model/settings";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { composeBrief } from "../services/brief.ts";
 import { report } from "../terminal/output.ts";
 
 type Options = Partial<Record<View | "full" | "json", boolean>> & { budget?: number };

@@ -1,14 +1,14 @@
-import { CprError } from "@cpr-memory/core/errors";
-import { type FileRef, isDerived } from "@cpr-memory/core/memory/spaces";
+import { CprError } from "@cpr-memory/core/base/errors";
+import { engines, syncAll } from "@cpr-memory/core/features/sync/wiring";
+import { type FileRef, isDerived } from "@cpr-memory/core/model/spaces";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { files } from "@cpr-memory/core/workspace/wiring-base";
+import { events } from "@cpr-memory/core/workspace/wiring-events";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { files } from "../services/base.ts";
-import { events } from "../services/events.ts";
-import { engines, syncAll } from "../services/sync.ts";
-import { memoryFile } from "../services/sync-history.ts";
-import { failuresOf, requireSynced } from "../services/sync-output.ts";
+import { memoryFile } from "../dialogs/sync-history.ts";
+import { failuresOf, requireSynced } from "../dialogs/sync-output.ts";
 import { report, warn } from "../terminal/output.ts";
-import type { Workspace } from "../workspace.ts";
 
 /** A file that was already deleted by hand counts, as long as history has it. */
 async function existing(workspace: Workspace, typed: string): Promise<FileRef> {

@@ -1,11 +1,11 @@
-import type { ScratchKind } from "@cpr-memory/core/documents/schemas/scratchpad";
-import { withoutMarks } from "@cpr-memory/core/documents/stamp";
-import { UsageError } from "@cpr-memory/core/errors";
-import { SCRATCHPAD } from "@cpr-memory/core/memory/spaces";
+import { UsageError } from "@cpr-memory/core/base/errors";
+import type { ScratchKind } from "@cpr-memory/core/model/documents/schemas/scratchpad";
+import { withoutMarks } from "@cpr-memory/core/model/documents/stamp";
+import { SCRATCHPAD } from "@cpr-memory/core/model/spaces";
+import { memoryReader } from "@cpr-memory/core/workspace/wiring-reader";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { chosen, record, TEXT_HELP, textOf } from "../recording.ts";
-import { memoryReader } from "../services/reader.ts";
 import { report } from "../terminal/output.ts";
 
 type Options = Partial<Record<ScratchKind | "json", boolean>>;

@@ -1,17 +1,17 @@
 import type { Tier } from "@cpr-memory/core";
-import { printable } from "@cpr-memory/core/documents/printable";
-import { UsageError } from "@cpr-memory/core/errors";
-import { KINDS, kindOf, mentionOf, periodOf } from "@cpr-memory/core/search/filters";
-import type { Filters } from "@cpr-memory/core/search/index-port";
-import { DEFAULT_LIMIT, type Found, MAX_LIMIT } from "@cpr-memory/core/search/memory-search";
-import { describeResult, missingNote, type SearchResult } from "@cpr-memory/core/search/results";
+import { UsageError } from "@cpr-memory/core/base/errors";
+import { printable } from "@cpr-memory/core/base/printable";
+import { KINDS, kindOf, mentionOf, periodOf } from "@cpr-memory/core/features/search/filters";
+import { DEFAULT_LIMIT, type Found, MAX_LIMIT } from "@cpr-memory/core/features/search/memory-search";
+import { describeResult, missingNote, type SearchResult } from "@cpr-memory/core/features/search/results";
+import { searchMemory } from "@cpr-memory/core/features/search/wiring";
+import type { Filters } from "@cpr-memory/core/ports/search-index";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { clock, plugins, project } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { anyWorkspace, memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { clock, plugins, project } from "../services/base.ts";
-import { searchMemory } from "../services/search.ts";
 import { printJson, warn } from "../terminal/output.ts";
 import type { OnProgress } from "../terminal/progress.ts";
-import type { Workspace } from "../workspace.ts";
 
 interface Options extends Pick<Filters, "author" | "branch" | "since" | "until" | "file"> {
   limit: number;
@@ -108,7 +108,7 @@ export default function define(command: Command): void {
         throw new UsageError("Give something to search for, such as: cpr search refresh token");
       }
       const search = options.allProjects
-        ? (await import("../services/search-projects.ts")).searchAllProjects
+        ? (await import("@cpr-memory/core/features/search/wiring-projects")).searchAllProjects
         : searchMemory;
       const { results, problems } = await showingProgress((onProgress) =>
         search(workspace, query, { ...filters, limit: options.limit, onProgress }),

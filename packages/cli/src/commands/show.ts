@@ -1,9 +1,9 @@
-import { findStamp } from "@cpr-memory/core/documents/stamp";
-import { missingNote } from "@cpr-memory/core/search/results";
-import type { Window } from "@cpr-memory/core/search/show";
+import { missingNote } from "@cpr-memory/core/features/search/results";
+import type { Window } from "@cpr-memory/core/features/search/show";
+import { viewer } from "@cpr-memory/core/features/search/wiring-viewer";
+import { findStamp } from "@cpr-memory/core/model/documents/stamp";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { viewer } from "../services/search-viewer.ts";
 import { report, warn } from "../terminal/output.ts";
 
 export default function define(command: Command): void {

@@ -1,20 +1,20 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { git } from "@cpr-memory/core/config/git";
-import { counted } from "@cpr-memory/core/documents/wording";
-import { CprError } from "@cpr-memory/core/errors";
-import type { SlimPlan } from "@cpr-memory/core/slim/plan";
-import { digits } from "@cpr-memory/core/tokens/gate";
-import { isInside, pathFrom, realPath } from "@cpr-memory/core/tokens/paths";
-import { percentSaved } from "@cpr-memory/core/tokens/report";
+import { type SlimOptions, slimmer, slimPlan } from "@cpr-memory/core/app/tokens-slim";
+import { CprError } from "@cpr-memory/core/base/errors";
+import { isInside, pathFrom, realPath } from "@cpr-memory/core/base/files/paths";
+import { git } from "@cpr-memory/core/base/places/git";
+import { counted } from "@cpr-memory/core/base/wording";
+import type { SlimPlan } from "@cpr-memory/core/features/slim/plan";
+import { digits } from "@cpr-memory/core/features/tokens/gate";
+import { percentSaved } from "@cpr-memory/core/model/tokens/report";
+import { openWorkspace, type Workspace } from "@cpr-memory/core/workspace/open";
+import { project, settings } from "@cpr-memory/core/workspace/wiring-base";
 import { type Command, Option } from "commander";
 import { anyWorkspace, collect, withExamples } from "../command.ts";
-import { project, settings } from "../services/base.ts";
-import { type SlimOptions, slimmer, slimPlan } from "../services/tokens-slim.ts";
 import { columns, report, warn } from "../terminal/output.ts";
 import { ENCODING_HELP, tier } from "../token-formats/options.ts";
 import { standIn } from "../token-formats/wording.ts";
-import { openWorkspace, type Workspace } from "../workspace.ts";
 
 interface Options extends SlimOptions {
   write?: boolean;

@@ -1,11 +1,11 @@
-import { counted } from "@cpr-memory/core/documents/wording";
-import { timestamp, toMinute } from "@cpr-memory/core/memory/time";
+import { examine, type Status } from "@cpr-memory/core/app/status";
+import { timestamp, toMinute } from "@cpr-memory/core/base/time";
+import { counted } from "@cpr-memory/core/base/wording";
+import type { SpaceState } from "@cpr-memory/core/features/sync/wiring-state";
+import { openWorkspace } from "@cpr-memory/core/workspace/open";
 import type { Command } from "commander";
 import { withExamples } from "../command.ts";
-import { examine, type Status } from "../services/status.ts";
-import type { SpaceState } from "../services/sync-state.ts";
 import { columns, report } from "../terminal/output.ts";
-import { openWorkspace } from "../workspace.ts";
 
 const HOOK_PLACES = { project: "in this repository", user: "in your user settings", plugin: "from the plugin" };
 

@@ -1,13 +1,13 @@
-import type { StatusInput } from "@cpr-memory/core/agents/setup";
-import { counted } from "@cpr-memory/core/documents/wording";
-import { isExpected, messageOf } from "@cpr-memory/core/errors";
+import { type Glance, glance } from "@cpr-memory/core/app/status-line";
+import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
+import { counted } from "@cpr-memory/core/base/wording";
+import { agentSetup } from "@cpr-memory/core/features/setup/wiring";
+import type { StatusInput } from "@cpr-memory/core/ports/agent/setup";
+import { openWorkspace } from "@cpr-memory/core/workspace/open";
 import type { Command } from "commander";
 import { withExamples } from "../command.ts";
-import { agentSetup } from "../services/setup.ts";
-import { type Glance, glance } from "../services/status-line.ts";
 import { readStdin } from "../terminal/input.ts";
 import { report, warn } from "../terminal/output.ts";
-import { openWorkspace } from "../workspace.ts";
 
 type Line = Glance & { contextUsed: number | null };
 

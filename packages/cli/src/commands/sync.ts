@@ -1,7 +1,7 @@
+import { syncAll } from "@cpr-memory/core/features/sync/wiring";
 import { type Command, Option } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { syncAll } from "../services/sync.ts";
-import { describeResults, isClean, requireSynced, warnOf } from "../services/sync-output.ts";
+import { describeResults, isClean, requireSynced, warnOf } from "../dialogs/sync-output.ts";
 import { ask, canAsk } from "../terminal/ask.ts";
 import { report } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";

@@ -1,11 +1,11 @@
-import { counted, shorten } from "@cpr-memory/core/documents/wording";
-import { SCRATCHPAD_FATES, type TidyOptions } from "@cpr-memory/core/tidy/plan";
-import type { TidyResult } from "@cpr-memory/core/tidy/tidier";
+import { counted, shorten } from "@cpr-memory/core/base/wording";
+import { failureProposals } from "@cpr-memory/core/features/knowledge/wiring-proposals";
+import { SCRATCHPAD_FATES, type TidyOptions } from "@cpr-memory/core/features/tidy/plan";
+import type { TidyResult } from "@cpr-memory/core/features/tidy/tidier";
+import { tidier } from "@cpr-memory/core/features/tidy/wiring";
+import { settings } from "@cpr-memory/core/workspace/wiring-base";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { settings } from "../services/base.ts";
-import { failureProposals } from "../services/proposals.ts";
-import { tidier } from "../services/tidy.ts";
 import { warnOfHeld } from "../terminal/held.ts";
 import { withProposals } from "../terminal/knowledge.ts";
 import { columns, report } from "../terminal/output.ts";

@@ -1,11 +1,11 @@
-import { TASK_STATUSES, type TaskStatus } from "@cpr-memory/core/documents/schemas/todo";
-import type { TaskDetails } from "@cpr-memory/core/memory/edits/tasks";
-import { TODO } from "@cpr-memory/core/memory/spaces";
-import { type Task, tasksIn } from "@cpr-memory/core/memory/tasks";
+import { TASK_STATUSES, type TaskStatus } from "@cpr-memory/core/model/documents/schemas/todo";
+import type { TaskDetails } from "@cpr-memory/core/model/edits/tasks";
+import { TODO } from "@cpr-memory/core/model/spaces";
+import { type Task, tasksIn } from "@cpr-memory/core/workspace/memory/tasks";
+import { memoryReader } from "@cpr-memory/core/workspace/wiring-reader";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { record, TEXT_HELP, textOf } from "../recording.ts";
-import { memoryReader } from "../services/reader.ts";
 import { columns, report } from "../terminal/output.ts";
 
 type Options = TaskDetails & { status?: TaskStatus; by?: string; json?: boolean };

@@ -1,10 +1,10 @@
-import type { CompressionTier } from "@cpr-memory/core/config/settings";
-import { UsageError } from "@cpr-memory/core/errors";
-import type { Limits } from "@cpr-memory/core/tokens/gate";
+import { tokenReport } from "@cpr-memory/core/app/tokens";
+import { UsageError } from "@cpr-memory/core/base/errors";
+import type { Limits } from "@cpr-memory/core/features/tokens/gate";
+import type { CompressionTier } from "@cpr-memory/core/model/settings";
+import { plugins } from "@cpr-memory/core/workspace/wiring-base";
 import { type Command, Option } from "commander";
 import { anyWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { plugins } from "../services/base.ts";
-import { tokenReport } from "../services/tokens.ts";
 import { report, warn } from "../terminal/output.ts";
 import { asMarkdown } from "../token-formats/markdown.ts";
 import { ENCODING_HELP, minimums, percent, tier } from "../token-formats/options.ts";

@@ -1,10 +1,10 @@
-import { CprError } from "@cpr-memory/core/errors";
+import { CprError } from "@cpr-memory/core/base/errors";
+import { approve, describeTerms } from "@cpr-memory/core/features/setup/wiring";
+import { openWorkspace } from "@cpr-memory/core/workspace/open";
+import { project, settings } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { withExamples } from "../command.ts";
-import { project, settings } from "../services/base.ts";
-import { approve, describeTerms } from "../services/setup.ts";
 import { report } from "../terminal/output.ts";
-import { openWorkspace } from "../workspace.ts";
 
 export default function define(command: Command): void {
   withExamples(command, "cpr config && cpr trust")

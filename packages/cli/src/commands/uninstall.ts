@@ -1,10 +1,16 @@
 import { existsSync } from "node:fs";
-import { approvedProjects, setApproval } from "@cpr-memory/core/config/approval";
-import { findHome } from "@cpr-memory/core/config/home";
-import { findProject, type Project } from "@cpr-memory/core/config/project";
+import { findHome } from "@cpr-memory/core/base/places/home";
+import { findProject, type Project } from "@cpr-memory/core/base/places/project";
+import {
+  agentSetup,
+  carryOut,
+  describeChanges,
+  setupTarget,
+  shownChanges,
+} from "@cpr-memory/core/features/setup/wiring";
+import { approvedProjects, setApproval } from "@cpr-memory/core/workspace/config/approval";
 import type { Command } from "commander";
 import { withExamples } from "../command.ts";
-import { agentSetup, carryOut, describeChanges, setupTarget, shownChanges } from "../services/setup.ts";
 import { report, warn } from "../terminal/output.ts";
 
 interface Options {

@@ -1,14 +1,14 @@
 import { mkdirSync, writeSync } from "node:fs";
 import { text as readAll } from "node:stream/consumers";
 import type { HookEvent, HookProtocol } from "@cpr-memory/core";
-import { FailureLog } from "@cpr-memory/core/agents/failure-log";
-import { PluginHost } from "@cpr-memory/core/plugins/host";
+import { answer } from "@cpr-memory/core/app/hooks/answer";
+import { failed, notApproved, onceApproved, redactedCause } from "@cpr-memory/core/app/hooks/off";
+import { openWorkspace, unattended } from "@cpr-memory/core/workspace/open";
+import { PluginHost } from "@cpr-memory/core/workspace/plugins/host";
+import { FailureLog } from "@cpr-memory/core/workspace/state/failure-log";
+import { approval, files, plugins, project } from "@cpr-memory/core/workspace/wiring-base";
+import { marks } from "@cpr-memory/core/workspace/wiring-marks";
 import { BUILT_IN_PLUGINS } from "../built-in-plugins.ts";
-import { approval, files, plugins, project } from "../services/base.ts";
-import { marks } from "../services/marks.ts";
-import { openWorkspace, unattended } from "../workspace.ts";
-import { answer } from "./answer.ts";
-import { failed, notApproved, onceApproved, redactedCause } from "./off.ts";
 
 /** Whatever a plugin or a disk does, the agent waits no longer than this. */
 const DEADLINE_MS = 8000;

@@ -1,5 +1,5 @@
-import { shorten } from "@cpr-memory/core/documents/wording";
-import { estimator } from "@cpr-memory/core/tokens/estimate";
+import { shorten } from "@cpr-memory/core/base/wording";
+import { estimator } from "@cpr-memory/core/model/tokens/estimate";
 
 /** The most tokens in a reply, by the safe upper estimate. */
 export const REPLY_TOKENS = 4000;

@@ -1,10 +1,10 @@
-import { MAX_SESSIONS, MIN_BUDGET } from "@cpr-memory/core/config/settings";
-import { counted, shorten } from "@cpr-memory/core/documents/wording";
-import { kindOf, mentionOf, periodOf } from "@cpr-memory/core/search/filters";
-import { describeResult, missingNote, type SearchResult } from "@cpr-memory/core/search/results";
+import { counted, shorten } from "@cpr-memory/core/base/wording";
+import { kindOf, mentionOf, periodOf } from "@cpr-memory/core/features/search/filters";
+import { describeResult, missingNote, type SearchResult } from "@cpr-memory/core/features/search/results";
+import { searchMemory } from "@cpr-memory/core/features/search/wiring";
+import { MAX_SESSIONS, MIN_BUDGET } from "@cpr-memory/core/model/settings";
+import { clock, plugins, project, settings } from "@cpr-memory/core/workspace/wiring-base";
 import { z } from "zod";
-import { clock, plugins, project, settings } from "../services/base.ts";
-import { searchMemory } from "../services/search.ts";
 import { fitting, REPLY_TOKENS } from "./budget.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
@@ -65,7 +65,7 @@ export const show: Tool = defineTool({
   }),
   readOnly: true,
   async run(workspace, { target, ...window }) {
-    const { viewer } = await import("../services/search-viewer.ts");
+    const { viewer } = await import("@cpr-memory/core/features/search/wiring-viewer");
     const shown = await workspace.use(viewer).show(target, window);
     const { kept, cut } = fitting(shown.text.split("\n"));
     const end = Math.min(shown.line + kept.length - 1, shown.endLine);
@@ -94,7 +94,7 @@ export const resume: Tool = defineTool({
   }),
   readOnly: true,
   async run(workspace, { budget = workspace.use(settings).resume.budget, ...request }) {
-    const { composeBrief } = await import("../services/brief.ts");
+    const { composeBrief } = await import("@cpr-memory/core/app/brief");
     const { text, shown, omitted } = await composeBrief(workspace, {
       ...request,
       budget: Math.min(budget, REPLY_TOKENS),

@@ -1,14 +1,14 @@
-import { shorten } from "@cpr-memory/core/documents/wording";
-import { UsageError } from "@cpr-memory/core/errors";
-import type { Recorded, Recorder } from "@cpr-memory/core/memory/recorder";
+import { UsageError } from "@cpr-memory/core/base/errors";
+import { shorten } from "@cpr-memory/core/base/wording";
+import type { Recorded, Recorder } from "@cpr-memory/core/workspace/memory/recorder";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
 import { z } from "zod";
-import type { Workspace } from "../workspace.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const STATUSES = { start: "in-progress", block: "blocked", done: "done" } as const;
 
 async function recording(workspace: Workspace, work: (recorder: Recorder) => Promise<Recorded>): Promise<string> {
-  const { recorder } = await import("../services/recorder.ts");
+  const { recorder } = await import("@cpr-memory/core/workspace/wiring-recorder");
   const { id, path, text, changed } = await work(workspace.use(recorder));
   return `${changed ? "Recorded" : "Already"} in ${path} (${id}): ${shorten(text, 200)}`;
 }

@@ -1,5 +1,5 @@
+import type { Workspace } from "@cpr-memory/core/workspace/open";
 import type { z } from "zod";
-import type { Workspace } from "../workspace.ts";
 
 /** A tool of the MCP server: a thin shell over the operation that a command also uses. */
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {

@@ -1,6 +1,6 @@
-import { digits } from "@cpr-memory/core/tokens/gate";
-import { percentSaved } from "@cpr-memory/core/tokens/report";
-import type { Tokenizer } from "@cpr-memory/core/tokens/tokenizer";
+import { digits } from "@cpr-memory/core/features/tokens/gate";
+import { percentSaved } from "@cpr-memory/core/model/tokens/report";
+import type { Tokenizer } from "@cpr-memory/core/model/tokens/tokenizer";
 
 export interface Source {
   /** As given on the command line. `-` is standard input. */

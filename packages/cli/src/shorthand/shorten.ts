@@ -1,9 +1,9 @@
-import type { CompressionTier } from "@cpr-memory/core/config/settings";
-import { printable } from "@cpr-memory/core/documents/printable";
-import { CprError } from "@cpr-memory/core/errors";
-import { readText, withoutBom } from "@cpr-memory/core/files/read";
-import type { Compressor, RuleSaving } from "@cpr-memory/core/tokens/compressor";
-import type { Tokenizer } from "@cpr-memory/core/tokens/tokenizer";
+import { CprError } from "@cpr-memory/core/base/errors";
+import { readText, withoutBom } from "@cpr-memory/core/base/files/read";
+import { printable } from "@cpr-memory/core/base/printable";
+import type { CompressionTier } from "@cpr-memory/core/model/settings";
+import type { Tokenizer } from "@cpr-memory/core/model/tokens/tokenizer";
+import type { Compressor, RuleSaving } from "@cpr-memory/core/ports/compressor";
 import { columns, print, printJson, warn } from "../terminal/output.ts";
 import { describeSaving, type Source, savingOf } from "./saving.ts";
 

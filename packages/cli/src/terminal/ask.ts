@@ -1,4 +1,4 @@
-import { CprError } from "@cpr-memory/core/errors";
+import { CprError } from "@cpr-memory/core/base/errors";
 
 export function canAsk(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);

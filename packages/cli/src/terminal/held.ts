@@ -1,4 +1,4 @@
-import type { Held } from "@cpr-memory/core/archive/unmovable";
+import type { Held } from "@cpr-memory/core/workspace/archive/unmovable";
 import { warn } from "./output.ts";
 
 /** Says what was due for an archive and stayed. */

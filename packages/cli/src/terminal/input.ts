@@ -1,6 +1,6 @@
-import { checkLimits } from "@cpr-memory/core/documents/limits";
-import { CprError } from "@cpr-memory/core/errors";
-import { decodeText, MAX_FILE_BYTES, readText } from "@cpr-memory/core/files/read";
+import { CprError } from "@cpr-memory/core/base/errors";
+import { decodeText, MAX_FILE_BYTES, readText } from "@cpr-memory/core/base/files/read";
+import { checkLimits } from "@cpr-memory/core/model/documents/limits";
 
 /** All of standard input as text. Empty if it is a terminal, where nobody is about to type a document. */
 export async function readStdin(): Promise<string> {

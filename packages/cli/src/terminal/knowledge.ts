@@ -1,11 +1,11 @@
-import { counted } from "@cpr-memory/core/documents/wording";
-import type { Failure, Pattern } from "@cpr-memory/core/knowledge/entries";
-import { fieldsOf } from "@cpr-memory/core/knowledge/format";
-import type { Filed } from "@cpr-memory/core/knowledge/library";
-import type { Proposal } from "@cpr-memory/core/knowledge/recurring";
-import { describeStats, type Stats, statsOf } from "@cpr-memory/core/knowledge/stats";
-import type { MemoryFiles } from "@cpr-memory/core/memory/files";
-import type { Space } from "@cpr-memory/core/memory/spaces";
+import { counted } from "@cpr-memory/core/base/wording";
+import type { Proposal } from "@cpr-memory/core/features/knowledge/recurring";
+import type { Failure, Pattern } from "@cpr-memory/core/model/knowledge/entries";
+import { fieldsOf } from "@cpr-memory/core/model/knowledge/format";
+import { describeStats, type Stats, statsOf } from "@cpr-memory/core/model/knowledge/stats";
+import type { Space } from "@cpr-memory/core/model/spaces";
+import type { MemoryFiles } from "@cpr-memory/core/workspace/memory/files";
+import type { Filed } from "@cpr-memory/core/workspace/memory/knowledge-library";
 
 type Place = { id: string; domain: string; space: Space; path: string; line: number };
 

@@ -1,4 +1,4 @@
-import { type CheckedReport, digits } from "@cpr-memory/core/tokens/gate";
+import { type CheckedReport, digits } from "@cpr-memory/core/features/tokens/gate";
 import { fileRows, headline, savingRows, standIn, TIER_MEANINGS, verdict } from "./wording.ts";
 
 /** A file's name may hold anything, and must stay text on the page. */

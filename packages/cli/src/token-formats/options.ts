@@ -1,5 +1,5 @@
-import { COMPRESSION_TIERS, type CompressionTier } from "@cpr-memory/core/config/settings";
-import { SAVINGS, type Saving } from "@cpr-memory/core/tokens/report";
+import { COMPRESSION_TIERS, type CompressionTier } from "@cpr-memory/core/model/settings";
+import { SAVINGS, type Saving } from "@cpr-memory/core/model/tokens/report";
 import { InvalidArgumentError } from "commander";
 
 export const ENCODING_HELP =

@@ -1,5 +1,5 @@
-import { type CheckedReport, digits } from "@cpr-memory/core/tokens/gate";
-import { type LoadTier, percentSaved, SAVINGS, type Saving } from "@cpr-memory/core/tokens/report";
+import { type CheckedReport, digits } from "@cpr-memory/core/features/tokens/gate";
+import { type LoadTier, percentSaved, SAVINGS, type Saving } from "@cpr-memory/core/model/tokens/report";
 
 const BAR_WIDTH = 16;
 

@@ -1,5 +1,5 @@
-import { type CheckedReport, digits } from "@cpr-memory/core/tokens/gate";
-import { SAVINGS } from "@cpr-memory/core/tokens/report";
+import { type CheckedReport, digits } from "@cpr-memory/core/features/tokens/gate";
+import { SAVINGS } from "@cpr-memory/core/model/tokens/report";
 import { standIn } from "./wording.ts";
 
 function escaped(text: string): string {

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { FailureLog } from "@cpr-memory/core/agents/failure-log";
-import { findProject } from "@cpr-memory/core/config/project";
-import { JobQueue } from "@cpr-memory/core/worker/queue";
-import { WORKER_LIFETIME_MS, WorkerSlot } from "@cpr-memory/core/worker/slot";
-import { approval } from "../services/base.ts";
-import { openWorkspace, unattended } from "../workspace.ts";
-import { runJob, upkeep } from "./steps.ts";
+import { runJob, upkeep } from "@cpr-memory/core/app/worker/steps";
+import { findProject } from "@cpr-memory/core/base/places/project";
+import { openWorkspace, unattended } from "@cpr-memory/core/workspace/open";
+import { FailureLog } from "@cpr-memory/core/workspace/state/failure-log";
+import { JobQueue } from "@cpr-memory/core/workspace/state/queue";
+import { WORKER_LIFETIME_MS, WorkerSlot } from "@cpr-memory/core/workspace/state/slot";
+import { approval } from "@cpr-memory/core/workspace/wiring-base";
 
 /** The client writes a turn to its transcript a moment after the hook. A burst of hooks also becomes one round. */
 const SETTLE_MS = 450;

@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fieldOf, parseDocument, sourceOf } from "../../src/documents/document.ts";
-import { SchemaRegistry } from "../../src/documents/registry.ts";
-import { decisionOf, supersededAmong } from "../../src/documents/schemas/decisions.ts";
-import { liveNotes, noteText } from "../../src/documents/schemas/notes.ts";
-import { taskStatus } from "../../src/documents/schemas/todo.ts";
-import { addDecision } from "../../src/memory/edits/decisions.ts";
-import { addFact } from "../../src/memory/edits/facts.ts";
-import { addNote } from "../../src/memory/edits/notes.ts";
-import { addTask, changeTask } from "../../src/memory/edits/tasks.ts";
+import { fieldOf, parseDocument, sourceOf } from "../../src/model/documents/document.ts";
+import { SchemaRegistry } from "../../src/model/documents/registry.ts";
+import { decisionOf, supersededAmong } from "../../src/model/documents/schemas/decisions.ts";
+import { liveNotes, noteText } from "../../src/model/documents/schemas/notes.ts";
+import { taskStatus } from "../../src/model/documents/schemas/todo.ts";
+import { addDecision } from "../../src/model/edits/decisions.ts";
+import { addFact } from "../../src/model/edits/facts.ts";
+import { addNote } from "../../src/model/edits/notes.ts";
+import { addTask, changeTask } from "../../src/model/edits/tasks.ts";
 import { reprint } from "./reprint.ts";
 
 const registry = new SchemaRegistry();

@@ -1,4 +1,4 @@
-import { type Document, offsetOf, sourceOf } from "../../src/documents/document.ts";
+import { type Document, offsetOf, sourceOf } from "../../src/model/documents/document.ts";
 
 /** A document put together from its parts and the white space between them. Text that no part holds is dropped. */
 export function reprint(document: Document) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { planSlim } from "../../src/slim/plan.ts";
-import { estimator } from "../../src/tokens/estimate.ts";
+import { planSlim } from "../../src/features/slim/plan.ts";
+import { estimator } from "../../src/model/tokens/estimate.ts";
 
 const FILLER = "The gateway hands each order to a queue, and a worker prices it and writes it to the ledger. "
   .repeat(6)

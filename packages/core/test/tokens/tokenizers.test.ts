@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { getEncoding } from "js-tiktoken";
 import { describe, expect, test } from "vitest";
-import { estimator } from "../../src/tokens/estimate.ts";
-import plugin from "../../src/tokens/tiktoken-plugin.ts";
+import plugin from "../../src/features/tokens/tiktoken-plugin.ts";
+import { estimator } from "../../src/model/tokens/estimate.ts";
 
 const NAMES = ["o200k_base", "cl100k_base"] as const;
 const tokenizers = {

@@ -1,5 +1,5 @@
-import { CprError, codeOf } from "@cpr-memory/core/errors";
-import { IndexDamaged, IndexUnwritable } from "@cpr-memory/core/search/index-port";
+import { CprError, codeOf } from "@cpr-memory/core/base/errors";
+import { IndexDamaged, IndexUnwritable } from "@cpr-memory/core/ports/search-index";
 
 const UNWRITABLE =
   /^(?:SQLITE_(?:READONLY|CANTOPEN|FULL|PERM|IOERR)|EACCES|EPERM|EROFS|ENOSPC|EDQUOT|ENOTDIR|EEXIST|EISDIR)/;

@@ -1,4 +1,4 @@
-import type { IndexChange, Source, Unit } from "@cpr-memory/core/search/index-port";
+import type { IndexChange, Source, Unit } from "@cpr-memory/core/ports/search-index";
 import { dayTerms, type Stem, termLines } from "../text/terms.ts";
 import type { Connection } from "./connection.ts";
 import { WEIGHT_STEPS } from "./schema.ts";

@@ -1,0 +1,43 @@
+import type { SessionLog } from "../../model/session-log/log.ts";
+import type { Identity } from "../../workspace/config/identity.ts";
+import type { MemoryReader } from "../../workspace/memory/reader.ts";
+import type { ListedSession } from "../../workspace/memory/session-catalog.ts";
+import type { BriefSession } from "./session-parts.ts";
+
+/** A curated log takes its digest's place, but for what happened after it was written. */
+function joined(curated: SessionLog, digest: SessionLog): SessionLog {
+  const { requests, files, commits, runs, lastReply, lastActivity } = digest;
+  if (Date.parse(lastActivity ?? "") <= Date.parse(curated.lastActivity ?? "")) return { ...curated, runs };
+  const failures = [...curated.failures.filter(({ command }) => !command), ...digest.failures];
+  const tasks = [...curated.tasks, ...digest.tasks];
+  return { ...curated, requests, files, commits, failures, runs, lastReply, lastActivity, tasks };
+}
+
+/** Reads sessions for the brief, and says whose each one is. */
+export class BriefSessions {
+  constructor(
+    private readonly reader: MemoryReader,
+    private readonly identity: Identity,
+    private readonly reopenCommand: (sessionId: string) => string,
+  ) {}
+
+  async read({ file, digest, sessionId }: ListedSession): Promise<BriefSession> {
+    const written = await this.reader.log(file);
+    const captured = digest && digest.space !== file.space ? await this.reader.log(digest) : undefined;
+    // Whoever has a session's digest ran that session, whatever name they went by then.
+    const { author } = written;
+    const isOthers =
+      file.space === "shared" && author && author !== captured?.author && author !== this.identity.author;
+    const reopen = sessionId && /^[\w.-]+$/.test(sessionId) ? this.reopenCommand(sessionId) : undefined;
+    // Somebody else's log of this user's session does not speak for them.
+    if (isOthers && digest && captured)
+      return { log: captured, label: this.reader.label(digest), reopen, by: undefined, own: true };
+    return {
+      log: captured ? joined(written, captured) : written,
+      label: this.reader.label(file),
+      reopen: isOthers ? undefined : reopen,
+      by: isOthers ? author : undefined,
+      own: !isOthers && (file.space !== "shared" || author !== undefined),
+    };
+  }
+}

@@ -1,0 +1,153 @@
+import { shorten } from "../../base/wording.ts";
+import { type Document, type Entry, fieldOf } from "../../model/documents/document.ts";
+import { fieldName } from "../../model/documents/fields.ts";
+import type { DocumentSchema } from "../../model/documents/schema.ts";
+import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
+import { labelOf, liveNotes, type NoteKind, noteDay, noteText } from "../../model/documents/schemas/notes.ts";
+import { TASK_STATUSES, taskStatus } from "../../model/documents/schemas/todo.ts";
+import { entryItem, withDetails, withoutBullet } from "./entry-items.ts";
+import type { Item, Part } from "./part.ts";
+
+type Me = () => string;
+
+/** For a part in full: the fields that its short form does not name. */
+function otherFields({ fields }: Entry, named: string[]): Record<string, string> {
+  const known = named.map(fieldName);
+  return Object.fromEntries(fields.flatMap(({ name, value }) => (known.includes(name) ? [] : [[name, value]])));
+}
+
+export function taskPart({ entries }: Document, me: Me, whole: boolean): Part {
+  const enclosing: Entry[] = [];
+  const tasks = entries.map((entry) => {
+    while ((enclosing.at(-1)?.to ?? Number.POSITIVE_INFINITY) <= entry.from) enclosing.pop();
+    const parent = enclosing.at(-1);
+    enclosing.push(entry);
+    return { entry, parent, status: taskStatus(entry) };
+  });
+  const open = tasks.filter(({ status }) => status !== "done");
+  open.sort((a, b) => TASK_STATUSES.indexOf(a.status) - TASK_STATUSES.indexOf(b.status));
+  const items = open.map(({ entry, parent, status }) => {
+    const text = withDetails(`${status === "pending" ? "" : `[${status}] `}${entry.title}`, {
+      "part of": parent?.title,
+      "blocked by": status === "blocked" ? fieldOf(entry, "blocked by") : undefined,
+      needs: fieldOf(entry, "dependencies"),
+      next: fieldOf(entry, "next action"),
+      notes: fieldOf(entry, "notes"),
+      ...(whole && otherFields(entry, ["status", "blocked by", "dependencies", "next action", "notes"])),
+    });
+    return entryItem(entry, text, me);
+  });
+  return { heading: "Open tasks", items, floor: 0.15, noun: ["task", "tasks"], more: "cpr todo list", view: "todos" };
+}
+
+export function decisionPart({ entries }: Document, me: Me, whole: boolean): Part {
+  const superseded = supersededAmong(entries);
+  const inForce = entries.filter((entry) => !superseded.has(entry)).map((entry) => ({ entry, ...decisionOf(entry) }));
+  inForce.reverse().sort((a, b) => (a.time && b.time && a.time !== b.time ? (a.time < b.time ? 1 : -1) : 0));
+  // More decisions are worth more than all of one's reasons.
+  const brief = (text: string | undefined): string | undefined => (text && !whole ? shorten(text, 160) : text);
+  const items = inForce.map(({ entry, title, time, rationale }) => {
+    const text = withDetails(title, {
+      decision: brief(fieldOf(entry, "decision")),
+      why: brief(rationale),
+      ...(whole && { ...otherFields(entry, ["decision", "rationale", "why", "supersedes", "source id"]), made: time }),
+    });
+    return entryItem(entry, text, me);
+  });
+  const noun: Part["noun"] = ["decision", "decisions"];
+  return { heading: "Decisions in force", items, floor: 0.08, noun, more: "cpr resume --decisions", view: "decisions" };
+}
+
+const NOTE_PARTS: [NoteKind | "note", group: string, noun: Part["noun"], floor: number][] = [
+  ["blocker", "Blockers:", ["blocker", "blockers"], 0.04],
+  ["next", "Next actions:", ["next action", "next actions"], 0.04],
+  ["context", "Context:", ["line of context", "lines of context"], 0.01],
+  ["discovery", "Discoveries:", ["discovery", "discoveries"], 0.02],
+  ["note", "Other notes:", ["note", "notes"], 0.01],
+  ["reference", "References:", ["reference", "references"], 0.005],
+];
+
+/** Newest first, however old. A blocker or a next action that was resolved is no longer one. */
+function everyNote(document: Document, kind: NoteKind | "note"): Entry[] {
+  if (kind === "blocker" || kind === "next") return liveNotes(document, kind, Number.POSITIVE_INFINITY);
+  const noted = document.entries.filter(
+    (entry) => entry.kind === kind && !/^(?:none|n\/a|nothing)\.?$/i.test(noteText(entry)),
+  );
+  const prose = document.parts.filter(
+    (part) => kind === "note" && part.kind === "text" && !labelOf(part.title) && !/^(?:<!--|[-*_\s]*$)/.test(part.text),
+  );
+  return [...noted, ...prose].sort((a, b) => b.from - a.from);
+}
+
+/** The recap and the notes that still hold. With `whole`, older ones and loose prose too, which are else counted. */
+export function noteParts(document: Document, me: Me, whole: boolean): Part[] {
+  const shared = { heading: "Notes", more: "cpr resume --notes", view: "notes" } as const;
+  const of = (kind: string): Entry[] => document.entries.filter((entry) => entry.kind === kind);
+  const recap = of("recap").map((entry) => ({
+    ...entryItem(entry, withoutBullet(entry.text), me),
+    group: "Previously:",
+  }));
+  const notes = NOTE_PARTS.map(([kind, group, noun, floor]): Part => {
+    const all = everyNote(document, kind);
+    const chosen = whole ? all : kind === "note" ? of(kind).reverse() : liveNotes(document, kind);
+    const items = chosen.map((entry): Item => {
+      const { text, suffix } = entryItem(entry, withoutBullet(`- ${noteText(entry)}`), me);
+      const day = noteDay(entry);
+      return { text, suffix, order: entry.from, group: day ? group.replace(":", ` (${day}):`) : group };
+    });
+    return { ...shared, items, older: Math.max(0, all.length - chosen.length), floor, noun };
+  });
+  return [
+    { ...shared, items: recap, floor: 0.05, noun: ["paragraph of the recap", "paragraphs of the recap"] },
+    ...notes,
+  ];
+}
+
+export function scratchPart({ entries }: Document, me: Me): Part {
+  // A line in square brackets is a template's placeholder.
+  const written = entries.filter(({ title }) => !/^\[[^\]]*\]$/.test(title));
+  const items = written.reverse().map((entry) => ({
+    ...entryItem(entry, withoutBullet(entry.text), me),
+    group: entry.section.length > 1 ? `${entry.section.at(-1)}:` : undefined,
+    order: entry.from,
+  }));
+  return {
+    heading: "Scratchpad",
+    items,
+    floor: 0.03,
+    noun: ["scratch note", "scratch notes"],
+    more: "cpr scratch",
+    view: "notes",
+  };
+}
+
+/** Recorded dead ends, from `knowledge/failures/`. */
+export function failureItems({ entries }: Document, me: Me, whole: boolean): Item[] {
+  return entries
+    .filter(({ kind }) => kind !== "use")
+    .toReversed()
+    .map((entry) => {
+      const details = {
+        problem: fieldOf(entry, "problem"),
+        better: fieldOf(entry, "better approach"),
+        ...(whole && otherFields(entry, ["problem", "better approach"])),
+      };
+      return entryItem(entry, withDetails(entry.title.replace(/^❌\s*/, ""), details), me);
+    });
+}
+
+/** The live entries of a plugin's files. */
+export function pluginPart({ brief, name }: DocumentSchema, documents: Document[], label: string, me: Me): Part {
+  const live = documents.flatMap(({ entries }) => entries.filter((entry) => brief?.live?.(entry) ?? true));
+  const items = live.reverse().map((entry) => {
+    const fields = Object.fromEntries(entry.fields.map((field) => [field.name, field.value]));
+    return entryItem(entry, entry.fields.length > 0 ? withDetails(entry.title, fields) : withoutBullet(entry.text), me);
+  });
+  return {
+    heading: brief?.heading ?? name,
+    items,
+    floor: 0.05,
+    noun: [`${name} entry`, `${name} entries`],
+    more: `cpr show ${label}`,
+  };
+}

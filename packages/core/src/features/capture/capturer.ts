@@ -1,0 +1,155 @@
+import { existsSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { redact } from "../../model/secrets/redact.ts";
+import type { SessionLog } from "../../model/session-log/log.ts";
+import { formatSessionLog } from "../../model/session-log/log-format.ts";
+import { parseSessionLog } from "../../model/session-log/log-parse.ts";
+import { updateSessionLog } from "../../model/session-log/log-update.ts";
+import type { TranscriptRef, TranscriptSource } from "../../ports/agent/transcripts.ts";
+import type { Identity } from "../../workspace/config/identity.ts";
+import type { EventLog } from "../../workspace/memory/event-log.ts";
+import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import type { SessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { DigestBuilder, type Listener } from "./digest/builder.ts";
+import { type Digest, emptyDigest } from "./digest/digest.ts";
+import { withHandEdits } from "./digest/hand-edits.ts";
+import { digestLog, utc } from "./digest/to-log.ts";
+import type { Forgotten } from "./forgotten.ts";
+import { LogFiles, logName, rawFolder } from "./log-files.ts";
+import { RAW_START, RawText } from "./raw-text.ts";
+import { type CaptureResult, digestFile } from "./result.ts";
+import type { CaptureState, CaptureStates } from "./state.ts";
+import { storable } from "./storable.ts";
+
+/** Conversation text is written out whenever this much is waiting, so a transcript of any size fits in memory. */
+const FLUSH_AT = 2_000_000;
+const BREATHE_MS = 200;
+
+export interface CaptureRequest extends TranscriptRef {
+  agent: string;
+  /** The turn's last reply, which the transcript may not have yet. */
+  lastReply?: string;
+  /** How long to wait for another process to finish with the memory. */
+  waitMs?: number;
+}
+
+export interface CaptureCollaborators {
+  files: MemoryFiles;
+  states: CaptureStates;
+  forgotten: Forgotten;
+  catalog: SessionCatalog;
+  events: EventLog;
+  identity: Identity;
+  /** The project's folder in each worktree. */
+  roots: readonly string[];
+}
+
+type Compaction = Parameters<Listener["compacted"]>[0];
+
+/**
+ * Takes what is new in a transcript into the private memory. The state is saved last, and each write before it can be
+ * repeated, so a killed run only leaves work for the next.
+ */
+export class Capturer {
+  private readonly logs: LogFiles;
+
+  constructor(private readonly parts: CaptureCollaborators) {
+    this.logs = new LogFiles(parts.files);
+  }
+
+  capture(source: TranscriptSource, request: CaptureRequest): Promise<CaptureResult> {
+    return this.parts.files.locked("private", () => this.run(source, request), request.waitMs);
+  }
+
+  private async run(source: TranscriptSource, request: CaptureRequest): Promise<CaptureResult> {
+    const { files, states, forgotten } = this.parts;
+    const { sessionId, transcript } = request;
+    const signature = source.stat(transcript)?.signature ?? "";
+    const changes = files.changes;
+    forgotten.reload();
+    if (forgotten.hasSession(sessionId)) {
+      states.write(sessionId, { signature, cursor: undefined, digest: emptyDigest(), raw: RAW_START });
+      return { sessionId, transcript, changed: false, problems: [] };
+    }
+
+    const saved = states.read(sessionId);
+    const lost = saved?.name && !existsSync(files.absolute(digestFile(saved.name)));
+    const reading = source.read(transcript, lost ? undefined : saved?.cursor);
+    const state: CaptureState =
+      saved && reading.resumed ? saved : { signature, cursor: undefined, digest: emptyDigest(), raw: RAW_START };
+    const { digest } = state;
+    const base = state.name ? this.asWritten(digest, state.name) : undefined;
+    const earlier = state.name ? [] : await this.logs.existing(sessionId);
+    // If the parent's transcript is gone, only the log still knows where the fork's own part begins.
+    const fork = earlier.find(({ log }) => log.forkedFrom)?.log;
+    const ownFrom = Date.parse(fork?.started ?? "") || 0;
+    digest.forkedFrom ??= fork?.forkedFrom;
+
+    const raw = new RawText(sessionId, state.raw);
+    const compactions: Compaction[] = [];
+    const clean = async (text: string): Promise<string> => forgotten.without(await redact(storable(text))).trim();
+    const listener: Listener = {
+      said: (...message) => raw.add(...message),
+      abandoned: (from, to) => raw.abandon(from, to),
+      compacted: (compaction) => compactions.push(compaction),
+    };
+    const builder = new DigestBuilder(digest, clean, listener, this.parts.roots);
+    const flush = async (): Promise<void> => {
+      if (digest.started === undefined) return;
+      const started = utc(digest.started);
+      state.name ??= earlier.find(({ log }) => log.started === started)?.name ?? (await logName(sessionId, digest));
+      raw.flush(this.logs.parts(state.name));
+    };
+
+    let breathed = performance.now();
+    for (const event of reading.events) {
+      const copied = digest.started === undefined && event.time < ownFrom && !/^(?:place|title)$/.test(event.type);
+      if (!copied) await builder.add(event);
+      else if (event.type === "prompt") digest.inherited = event.turn;
+      if (raw.waiting >= FLUSH_AT) await flush();
+      if (performance.now() - breathed < BREATHE_MS) continue;
+      // The lock is renewed by a timer.
+      await setImmediate();
+      breathed = performance.now();
+    }
+    if (request.lastReply) await builder.announce(request.lastReply);
+    await flush();
+    for (const compaction of compactions) await this.logCompaction(sessionId, compaction);
+    if (state.name) this.writeDigest(state.name, request, base, this.asWritten(digest, state.name));
+    states.write(sessionId, { ...state, signature, cursor: reading.cursor(), raw: raw.position });
+
+    const log = state.name ? digestFile(state.name) : undefined;
+    return { sessionId, transcript, log, changed: files.changes > changes, problems: reading.problems() };
+  }
+
+  /** As it reads back from its file, so that it can be compared with what the file holds. */
+  private asWritten(digest: Digest, name: string): SessionLog {
+    return parseSessionLog(formatSessionLog(digestLog(digest, `.cpr/private/${rawFolder(name)}`)));
+  }
+
+  private writeDigest(name: string, request: CaptureRequest, base: SessionLog | undefined, next: SessionLog): void {
+    const { files, catalog, identity } = this.parts;
+    const file = digestFile(name);
+    const before = files.read(file);
+    const found = before === undefined ? undefined : parseSessionLog(before);
+    if (found && JSON.stringify(base) === JSON.stringify(next)) return;
+    // An older copy of the transcript must not undo what was captured from a later one.
+    if (Date.parse(found?.lastActivity ?? "") > Date.parse(next.lastActivity ?? "")) return;
+    const log = found
+      ? withHandEdits(base, found, next)
+      : { ...next, author: identity.author, machine: identity.machine };
+    const named = { ...log, sessionId: request.sessionId, agent: request.agent };
+    const text = before ? updateSessionLog(before, named) : formatSessionLog(named);
+    if (text !== before) catalog.writing(file, () => files.write(file, text));
+  }
+
+  private async logCompaction(sessionId: string, { id, time, trigger, lastWords }: Compaction): Promise<void> {
+    const { derivedId } = await import("../../model/documents/ids.ts");
+    await this.parts.events.add("private", {
+      action: "compaction",
+      id: derivedId(`compaction ${id}`),
+      time: new Date(time),
+      text: `${trigger}, session ${sessionId}${lastWords ? `, after: ${lastWords}` : ""}`,
+    });
+  }
+}

@@ -1,0 +1,140 @@
+import { oneLine, shorten } from "../../../base/wording.ts";
+import {
+  commitsMade,
+  committedFiles,
+  type FileEffect,
+  fileEffects,
+  hashInLog,
+  stagedFiles,
+} from "../../../model/shell/effects.ts";
+import { errorLine, succeeded } from "../../../model/shell/output.ts";
+import { isWithin, relativePath, resolvePath } from "../../../model/shell/paths.ts";
+import { goalOf, mainSteps, type Step, stepsOf } from "../../../model/shell/steps.ts";
+import type { Happening } from "../../../ports/agent/transcripts.ts";
+import { addWithin, type Digest } from "./digest.ts";
+import { addFailure, dropFailure, noteEdit, noteSuccess } from "./failures.ts";
+import { noteRuns } from "./runs.ts";
+import { commandLine } from "./wording.ts";
+
+const MAX_FILES = 1000;
+const MAX_COMMITS = 300;
+/** A commit that adds more than this is an import, and its list would bury the files that were worked on. */
+const MAX_COMMITTED_FILES = 20;
+
+/** Makes text fit to store. */
+export type Clean = (text: string) => Promise<string>;
+type Of<Type extends Happening["type"]> = Extract<Happening, { type: Type }>;
+
+/** Follows what the agent did: files, commits and failures. Each method says whether there was anything to keep. */
+export class WorkTracker {
+  constructor(
+    private readonly digest: Digest,
+    private readonly clean: Clean,
+  ) {}
+
+  async edit({ path: recorded, created, error }: Of<"edit">): Promise<boolean> {
+    const path = this.shown(await this.clean(recorded));
+    if (error === undefined) this.changed({ path, how: created ? "created" : "edited" });
+    return (await this.tool({ type: "tool", name: `Edit ${path}`, error })) || error === undefined;
+  }
+
+  async tool({ name, error }: Of<"tool">): Promise<boolean> {
+    if (error === undefined) dropFailure(this.digest.failures, name);
+    else await this.failed(await this.clean(name), error, []);
+    return error !== undefined;
+  }
+
+  async command(event: Of<"command"> & { time: number }): Promise<boolean> {
+    const { output } = event;
+    const command = await this.clean(event.command);
+    const steps = stepsOf(command, event.cwd);
+    const worked = succeeded(steps, output, event.failed);
+    const committed = await this.commits(event, command, steps, worked === true);
+    const effects = event.failed ? [] : fileEffects(steps).filter(({ path }) => isWithin(this.digest.root, path));
+    for (const { path, how } of effects) this.changed({ path: this.shown(path), how });
+    for (const path of event.failed ? [] : stagedFiles(steps)) {
+      if (!this.digest.files.some((file) => file.path === this.shown(path)))
+        this.list({ path: this.shown(path), how: "edited" });
+    }
+
+    const main = mainSteps(steps);
+    const { time } = event;
+    if (worked) {
+      const done = steps.filter(({ role }) => role !== "probe");
+      if (done.length > 0) noteSuccess(this.digest.failures, done.map(goalOf), command);
+      await noteRuns(this.digest, done, { passed: true, time }, this.clean);
+    }
+    // A check that passes may be all that a session has to say, and it ends an earlier one's failure.
+    const checked = worked === true && main.some(({ role }) => role === "check");
+    if (worked !== false || main.length === 0) return committed || checked || effects.length > 0;
+    // In `make && grep x out`, a failure that gives no reason is grep finding nothing.
+    const endsInProbe = steps.at(-1)?.role === "probe" && succeeded(steps, output, undefined) !== false;
+    if (endsInProbe && !errorLine(output).telling) return committed;
+    const blamed = main.filter(({ name }) => !committed || name !== "git commit");
+    await noteRuns(this.digest, blamed, { passed: false, time }, this.clean);
+    await this.failed(commandLine(command), output, blamed, steps);
+    return true;
+  }
+
+  private async failed(command: string, output: string, main: Step[], all: Step[] = []): Promise<void> {
+    const { text, telling } = errorLine(output);
+    const { root, failures, dropped } = this.digest;
+    const line = oneLine(await this.clean(text));
+    const error = shorten(root.length > 1 ? line.replaceAll(`${root}/`, "") : line, 240);
+    const goals = (main.length > 0 ? main : all.filter(({ role }) => role !== "probe").slice(-1))
+      .slice(0, 8)
+      .map(goalOf);
+    dropped.failures += addFailure(failures, { command, error, goals, telling });
+  }
+
+  private async commits(
+    { output, commit }: Of<"command">,
+    command: string,
+    steps: Step[],
+    worked: boolean,
+  ): Promise<boolean> {
+    const { commits, dropped, files } = this.digest;
+    const made = commitsMade(steps, command, output, worked);
+    if (commit && !made.some(({ hash }) => hash)) made.push({ subject: made.pop()?.subject ?? "", hash: commit });
+    const amends = steps.some(({ name, args }) => name === "git commit" && args.includes("--amend"));
+    if (amends && made.length > 0) commits.pop();
+    for (const { hash, subject } of made) {
+      if (hash && commits.some((known) => known.hash === hash)) continue;
+      dropped.commits += addWithin(
+        commits,
+        { hash, subject: shorten(oneLine(await this.clean(subject)), 200) },
+        MAX_COMMITS,
+      );
+    }
+    if (steps.some(({ name }) => name === "git log")) {
+      for (const known of commits) known.hash ??= hashInLog(output, known.subject);
+    }
+    const listed = made.length > 0 ? committedFiles(output) : [];
+    for (const effect of listed.length <= MAX_COMMITTED_FILES ? listed : []) {
+      const path = await this.clean(effect.path);
+      // Git names files from its own root, which may lie above the project's.
+      const known = files.some((file) => `/${path}`.endsWith(`/${file.path}`));
+      if (!known) this.list({ path, how: effect.how });
+    }
+    return made.length > 0;
+  }
+
+  private shown(path: string): string {
+    return shorten(oneLine(relativePath(this.digest.root, resolvePath(this.digest.root, path))), 500);
+  }
+
+  private changed(effect: FileEffect): void {
+    this.list(effect);
+    noteEdit(this.digest.failures, effect.path);
+  }
+
+  private list({ path, how }: FileEffect): void {
+    const { files, turn, dropped } = this.digest;
+    const known = files.find((file) => file.path === path);
+    if (!known) dropped.files += addWithin(files, { path, how, turn }, MAX_FILES);
+    else {
+      if (how === "deleted" || known.how === "deleted") known.how = how;
+      if (known.abandoned) Object.assign(known, { abandoned: undefined, turn });
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { readCache } from "../../base/files/read.ts";
+import { writeCache } from "../../base/files/write.ts";
+import type { Project } from "../../base/places/project.ts";
+import type { TranscriptRef, TranscriptSource } from "../../ports/agent/transcripts.ts";
+import { belongsToProject, projectFolders } from "./project-folders.ts";
+import type { CaptureStates } from "./state.ts";
+
+/** How many of the latest captured transcripts a quick look checks for growth. */
+const WATCHED = 100;
+
+export interface PendingTranscript extends TranscriptRef {
+  agent: string;
+}
+
+/** What earlier looks found, by session id. Only `findPending` writes it, so capturing a turn never has to. */
+interface Ledger {
+  /** The signature and time of the latest transcripts that were fully captured. */
+  watched: Record<string, [signature: string, modified: number]>;
+  /** Older ones, and other projects', joined by spaces: one string is much quicker to load than thousands. */
+  settled: string;
+}
+
+/**
+ * The project's transcripts that hold something new, latest first. A quick look passes over old sessions that were
+ * fully captured, which grow again only if they are resumed, and then their own hooks capture them.
+ */
+export function findPending(
+  project: Project,
+  sources: ReadonlyMap<string, TranscriptSource>,
+  states: CaptureStates,
+  thorough: boolean,
+): PendingTranscript[] {
+  const folders = projectFolders(project);
+  const saved = readCache<Partial<Ledger>>(states.ledger);
+  const passedOver = new Set(thorough ? [] : String(saved?.settled ?? "").split(" "));
+  const settled: string[] = [];
+  const captured: [string, Ledger["watched"][string]][] = [];
+  const pending: (PendingTranscript & { modified: number })[] = [];
+
+  for (const [agent, source] of sources) {
+    for (const { sessionId, transcript } of source.list(folders)) {
+      if (passedOver.has(sessionId)) {
+        settled.push(sessionId);
+        continue;
+      }
+      const { signature, modified = 0 } = source.stat(transcript) ?? {};
+      if (!signature) continue;
+      if (saved?.watched?.[sessionId]?.[0] === signature || states.read(sessionId)?.signature === signature) {
+        captured.push([sessionId, [signature, modified]]);
+        continue;
+      }
+      const folder = source.startedIn(transcript, folders);
+      if (folder === undefined) continue;
+      if (belongsToProject(project, folders, folder)) pending.push({ agent, sessionId, transcript, modified });
+      else settled.push(sessionId);
+    }
+  }
+
+  captured.sort(([, a], [, b]) => b[1] - a[1]);
+  const ledger: Ledger = {
+    watched: Object.fromEntries(captured.slice(0, WATCHED)),
+    settled: [...settled, ...captured.slice(WATCHED).map(([sessionId]) => sessionId)].join(" "),
+  };
+  const known = captured.length + settled.length > 0;
+  if (known && JSON.stringify(ledger) !== JSON.stringify(saved)) writeCache(states.ledger, ledger);
+  return pending.sort((a, b) => b.modified - a.modified).map(({ modified, ...found }) => found);
+}

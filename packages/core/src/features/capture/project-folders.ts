@@ -1,0 +1,23 @@
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { ifPresent, readText } from "../../base/files/read.ts";
+import { findProject, type Project } from "../../base/places/project.ts";
+import { isWithin } from "../../model/shell/paths.ts";
+
+/** The project's folder in the main worktree and in each linked one. */
+export function projectFolders({ root, mainRoot, checkout }: Project): string[] {
+  if (!checkout) return [root];
+  const worktrees = join(checkout.commonDir, "worktrees");
+  const linked = (ifPresent(() => readdirSync(worktrees, { withFileTypes: true })) ?? []).flatMap((entry) => {
+    const dotGit = entry.isDirectory() && readText(join(worktrees, entry.name, "gitdir"))?.trim();
+    return dotGit ? join(dirname(resolve(worktrees, entry.name, dotGit)), relative(checkout.root, root)) : [];
+  });
+  return [...new Set([mainRoot, root, ...linked])];
+}
+
+/** Whether work in `folder` is this project's. A folder inside it may be a project or a repository of its own. */
+export function belongsToProject(project: Project, folders: readonly string[], folder: string): boolean {
+  if (folders.includes(folder)) return true;
+  if (!folders.some((root) => isWithin(root, folder))) return false;
+  return !existsSync(folder) || findProject(folder).memoryDir === project.memoryDir;
+}

@@ -1,0 +1,75 @@
+import { fingerprint, readCache, readText } from "../../base/files/read.ts";
+import { writeAtomic, writeCache } from "../../base/files/write.ts";
+import { withoutFixed } from "../../model/session-log/fixed.ts";
+import { DECISIONS, type FileRef } from "../../model/spaces.ts";
+import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { type MemoryReader, shownText } from "../../workspace/memory/reader.ts";
+import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { decisionReminders, failureReminders, sessionReminders, topicReminder } from "./reminders.ts";
+import type { RecallSources } from "./sources.ts";
+import { type KeyedReminder, toLine } from "./table.ts";
+
+const LIVE_SESSIONS = 5;
+
+const logsOf = ({ file, digest }: ListedSession): FileRef[] =>
+  digest && digest.space !== file.space ? [file, digest] : [file];
+
+export class RecallBuilder {
+  constructor(
+    private readonly sources: RecallSources,
+    private readonly reader: MemoryReader,
+    private readonly files: MemoryFiles,
+    private readonly catalog: SessionCatalog,
+  ) {}
+
+  async buildLive(): Promise<Buffer> {
+    const { sources, reader, files } = this;
+    const stamp = sources.stamp();
+    const reminders: KeyedReminder[][] = [];
+    for (const file of sources.failures())
+      reminders.push(failureReminders(await reader.document(file), files.label(file)));
+    reminders.push(decisionReminders(await reader.document(DECISIONS), files.label(DECISIONS)));
+    const recent = this.catalog.recent({ limit: LIVE_SESSIONS }).flatMap(logsOf);
+    const logs = await withoutFixed(await Promise.all(recent.map((file) => reader.log(file))));
+    for (const [index, log] of logs.entries()) {
+      const file = recent[index] as FileRef;
+      reminders.push(sessionReminders(log, files.label(file), true, file.space === "shared"));
+    }
+    for (const { path, label } of sources.topics()) {
+      reminders.push([topicReminder(await shownText(reader.attempt(() => readText(path)) ?? ""), label)]);
+    }
+    const table = Buffer.from(stamp + reminders.flat().map(toLine).join(""));
+    reader.attempt(() => writeAtomic(sources.liveTable, table, { flush: false }));
+    return table;
+  }
+
+  /** Reads only the logs that changed since the last time. */
+  async buildPast(): Promise<void> {
+    const { sources, reader, files } = this;
+    const cache = `${sources.pastTable}.json`;
+    const known = readCache<Record<string, [stamp: string, lines: string]>>(cache) ?? {};
+    const logs: typeof known = {};
+    for (const file of this.catalog.recent().flatMap(logsOf)) {
+      const [key, stamp] = [`${file.space}:${file.path}`, fingerprint(files.absolute(file))];
+      const label = files.label(file);
+      const saved = known[key];
+      logs[key] =
+        saved?.[0] === stamp
+          ? saved
+          : [
+              stamp,
+              sessionReminders(await reader.log(file), label, false, file.space === "shared")
+                .map(toLine)
+                .join(""),
+            ];
+    }
+    writeAtomic(
+      sources.pastTable,
+      Object.values(logs)
+        .map(([, lines]) => lines)
+        .join(""),
+      { flush: false },
+    );
+    writeCache(cache, logs);
+  }
+}

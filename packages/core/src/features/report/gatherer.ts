@@ -1,0 +1,106 @@
+import { basename } from "node:path/posix";
+import type { SchemaRegistry } from "../../model/documents/registry.ts";
+import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
+import { CONFLICT_MARK } from "../../model/documents/stamp.ts";
+import { conflictsIn } from "../../model/merge/conflicts.ts";
+import { DECISIONS, SPACES, TODO } from "../../model/spaces.ts";
+import type { EventLog, LoggedEvent } from "../../workspace/memory/event-log.ts";
+import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { type MemoryReader, shownText } from "../../workspace/memory/reader.ts";
+import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { type Task, tasksIn } from "../../workspace/memory/tasks.ts";
+import type { Decision, Moment, ShownConflict, Timeline } from "./contents.ts";
+
+/** Each log has to be read and redacted, and a page of ten thousand is no longer one to look at. */
+const MAX_MOMENTS = 500;
+
+const LOG_NAME = /([^/\\]+)\)$/;
+const COMPACTION = /^(\S+), session (\S+?)(?:, after: (.*))?$/s;
+
+/** Reads what a report lists. A file that cannot be read becomes one of `sources.problems`. */
+export class ReportGatherer {
+  constructor(
+    private readonly sources: MemoryReader,
+    private readonly files: MemoryFiles,
+    private readonly schemas: SchemaRegistry,
+    private readonly catalog: SessionCatalog,
+    private readonly events: EventLog,
+  ) {}
+
+  async tasks(): Promise<Task[]> {
+    return tasksIn(await this.sources.document(TODO));
+  }
+
+  async decisions(): Promise<Decision[]> {
+    const { entries } = await this.sources.document(DECISIONS);
+    const superseded = supersededAmong(entries);
+    return entries.toReversed().map((entry) => {
+      const { title, time } = decisionOf(entry);
+      const details = entry.fields.map(({ name, value }): [string, string] => [name, value]);
+      return { title, time, author: entry.author, superseded: superseded.has(entry), details };
+    });
+  }
+
+  async conflicts(): Promise<ShownConflict[]> {
+    const { sources, files } = this;
+    const found: ShownConflict[] = [];
+    for (const file of sources.list(SPACES, "")) {
+      const text = sources.attempt(() => files.read(file));
+      if (!text?.includes(CONFLICT_MARK)) continue;
+      const redacted = await shownText(text);
+      const conflicts = sources.attempt(() => conflictsIn(this.schemas.forPath(file.path), redacted)) ?? [];
+      found.push(...conflicts.map(({ line, versions }) => ({ path: files.label(file), line, versions })));
+    }
+    return found;
+  }
+
+  async timeline(): Promise<Timeline> {
+    const sessions = this.catalog.recent();
+    const events = this.events.recent({ where: ({ action }) => action === "compaction" || action === "compress" });
+    const compactions = events.filter(({ action }) => action === "compaction");
+    // A curated log does not name its machine, but the event of its first writing does.
+    const machines = new Map(
+      events
+        .filter(({ action }) => action === "compress")
+        .map(({ text, machine }) => [LOG_NAME.exec(text)?.[1], machine]),
+    );
+    const candidates = [
+      ...sessions.map((session) => ({
+        time: session.lastActivity,
+        read: () => this.session(session, machines.get(basename(session.file.path))),
+      })),
+      ...compactions.map((event) => ({ time: Date.parse(event.time), read: () => this.compaction(event) })),
+    ];
+    const moments: Moment[] = [];
+    for (const { read } of candidates.sort((a, b) => b.time - a.time).slice(0, MAX_MOMENTS)) moments.push(await read());
+    return { moments, sessions: sessions.length, compactions: compactions.length };
+  }
+
+  private async session({ file, lastActivity }: ListedSession, writtenOn: string | undefined): Promise<Moment> {
+    const { topic, author = "unknown", machine, branch, outcome, requests } = await this.sources.log(file);
+    return {
+      kind: "session",
+      time: lastActivity,
+      author,
+      machine: machine ?? writtenOn,
+      title: topic || "Untitled session",
+      detail: outcome ?? requests.find(({ mark }) => mark !== "abandoned")?.text,
+      branch,
+      private: file.space !== "shared",
+    };
+  }
+
+  private async compaction({ time, author, machine, text, space }: LoggedEvent): Promise<Moment> {
+    const redacted = await shownText(text);
+    const [, trigger, , lastWords] = COMPACTION.exec(redacted) ?? [];
+    return {
+      kind: "compaction",
+      time: Date.parse(time),
+      author,
+      machine,
+      title: trigger ? `Compaction (${trigger})` : "Compaction",
+      detail: trigger ? lastWords && `After: ${lastWords}` : redacted,
+      private: space !== "shared",
+    };
+  }
+}

@@ -1,0 +1,108 @@
+import { CprError, messageOf, UsageError } from "../../base/errors.ts";
+import { type Clock, dayOf } from "../../base/time.ts";
+import type { Filters, SearchIndex } from "../../ports/search-index.ts";
+import { NOTE_KINDS } from "./filters.ts";
+import type { Indexer, RefreshOptions } from "./indexer.ts";
+import { resultsOf, type SearchResult, withoutEchoes } from "./results.ts";
+import type { SearchedFiles } from "./searched-files.ts";
+
+export const DEFAULT_LIMIT = 10;
+export const MAX_LIMIT = 1000;
+const MAX_QUERY_LENGTH = 4000;
+
+const MAX_ATTEMPTS = 4;
+
+export interface SearchOptions extends Filters, Pick<RefreshOptions, "onProgress"> {
+  limit?: number;
+}
+
+export interface Found {
+  results: SearchResult[];
+  /** What was not searched, or went wrong with the index. */
+  problems: string[];
+}
+
+/** Searches one project's memory. The files are the truth: whatever is wrong with the index, the answer comes from them. */
+export class MemorySearch {
+  private stored: Promise<SearchIndex> | undefined;
+  private inMemory: Promise<SearchIndex> | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly files: SearchedFiles,
+    private readonly indexer: Indexer,
+    private readonly open: (where: "stored" | "in memory") => Promise<SearchIndex>,
+    private readonly clock: Clock,
+  ) {}
+
+  async search(text: string, { limit = DEFAULT_LIMIT, onProgress, ...filters }: SearchOptions = {}): Promise<Found> {
+    if (text.length > MAX_QUERY_LENGTH) {
+      throw new UsageError(`The query is longer than the limit of ${MAX_QUERY_LENGTH} characters. Give its key words.`);
+    }
+    const kinds = filters.kinds?.flatMap((kind) => (kind === "note" ? NOTE_KINDS : kind));
+    const ask = async (index: SearchIndex): Promise<Found> => {
+      const problems = await this.indexer.refresh(index, { onProgress });
+      for (let asked = limit + 2; ; asked *= 2) {
+        const hits = await index.search({ ...filters, kinds, text, limit: asked, today: dayOf(this.clock()) });
+        const kept = withoutEchoes(hits);
+        if (kept.length < limit && hits.length === asked) continue;
+        return { results: resultsOf(kept.slice(0, limit), this.files), problems };
+      }
+    };
+    return this.inTurn(async () => {
+      try {
+        return await this.mending(ask);
+      } catch (error) {
+        if ((error as Error).name !== "IndexUnwritable") throw error;
+        this.inMemory ??= this.open("in memory");
+        const { results, problems } = await ask(await this.inMemory);
+        return {
+          results,
+          problems: [...problems, `${messageOf(error)}, so the files were read afresh, which is slower.`],
+        };
+      }
+    });
+  }
+
+  /** Looks at every file, and so also finds one that was edited in place inside the vault. */
+  refresh(): Promise<string[]> {
+    return this.writing(() => this.mending((index) => this.indexer.refresh(index, { thorough: true })));
+  }
+
+  /** Leaves no byte of any text in the index. The next search builds it again. */
+  drop(): Promise<void> {
+    this.inMemory = undefined;
+    return this.writing(async () => (await this.index()).erase());
+  }
+
+  private index(): Promise<SearchIndex> {
+    this.stored ??= this.open("stored");
+    return this.stored;
+  }
+
+  /** An MCP client may send several calls at once, and they share one index. */
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private writing<T>(work: () => Promise<T>): Promise<T> {
+    return this.inTurn(work).catch((error: Error) => {
+      throw error.name === "IndexUnwritable" ? new CprError(`${error.message}.`) : error;
+    });
+  }
+
+  private async mending<T>(work: (index: SearchIndex) => Promise<T>): Promise<T> {
+    const index = await this.index();
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await work(index);
+      } catch (error) {
+        const { name } = error as Error;
+        if (attempt === MAX_ATTEMPTS || (name !== "IndexDamaged" && name !== "IndexErased")) throw error;
+        if (name === "IndexDamaged") await index.erase();
+      }
+    }
+  }
+}

@@ -1,0 +1,153 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { withLock } from "../../base/files/lock.ts";
+import { inParallel } from "../../base/parallel.ts";
+import { loadCredits } from "../../workspace/memory/credits.ts";
+import type { Scan, SyncFolder } from "./folder/folder.ts";
+import { emptyState, type FolderState, loadState, saveState } from "./folder/state.ts";
+import { HistoryLog } from "./history/log.ts";
+import { DamagedHistory } from "./history/store.ts";
+import type { SyncOptions } from "./options.ts";
+import { checkKey } from "./remote/check-key.ts";
+import type { Listing, Remote } from "./remote/remote.ts";
+import { emptyReport, type SyncReport } from "./report.ts";
+import { type Collaborators, SyncRun } from "./run.ts";
+
+export interface Target {
+  remote: Remote;
+  /** The address in `.cprrc`, if this is the team's remote. */
+  team?: string;
+}
+
+export interface Outcome {
+  report: SyncReport;
+  /** Why the remote could not be read or written. The report then covers what was done here. */
+  failure?: unknown;
+  /** The folder's state afterwards. */
+  state: FolderState;
+  /** Whether the folder has commits that the remote still lacks. */
+  unsent?: boolean;
+}
+
+function isUnchanged(state: FolderState, scan: Scan): boolean {
+  const sameFiles =
+    scan.files.size === state.bases.size && [...scan.files.values()].every(({ text }) => text === undefined);
+  return sameFiles && scan.unreadable.length === 0 && scan.created.length === 0 && state.current;
+}
+
+/** Syncs one folder with one key prefix on a remote. docs/sync-format.md has the invariants. */
+export class SyncEngine {
+  constructor(
+    private readonly folder: SyncFolder,
+    private readonly using: Collaborators,
+  ) {}
+
+  /** Only one sync of a space runs at a time. Commands that write to the space do not wait for it. */
+  locked<T>(work: () => T | Promise<T>, waitMs?: number): Promise<T> {
+    return withLock(`${this.folder.dir}.lock`, work, waitMs);
+  }
+
+  sync(target: Target, options: SyncOptions = {}): Promise<Outcome> {
+    const work = async (): Promise<Outcome> => {
+      try {
+        return await this.attempt(target, options);
+      } catch (error) {
+        if (!(error instanceof DamagedHistory) || options.dryRun) throw error;
+        const { team, encrypted } = loadState(this.folder.dir);
+        saveState(this.folder.dir, { ...emptyState(), team, encrypted });
+        for (const name of ["commits", "bases"]) rmSync(join(this.folder.dir, name), { recursive: true, force: true });
+        return this.attempt(target, options);
+      }
+    };
+    return this.locked(work, options.waitMs);
+  }
+
+  /** Reads the local history while no sync changes it. */
+  read<T>(work: (log: HistoryLog) => T | Promise<T>): Promise<T> {
+    return this.locked(() => work(new HistoryLog(this.folder.dir)));
+  }
+
+  /** From now on the folder may sync with its user's own remote. */
+  leaveTeam(): Promise<void> {
+    return this.locked(() => saveState(this.folder.dir, { ...loadState(this.folder.dir), team: undefined }));
+  }
+
+  private async attempt({ remote, team }: Target, options: SyncOptions): Promise<Outcome> {
+    const { folder } = this;
+    const state = loadState(folder.dir);
+    if (options.dryRun) folder.readJournal(state);
+    else folder.recover(state);
+
+    let listing: Listing;
+    try {
+      listing = await remote.list();
+    } catch (failure) {
+      return this.withoutRemote(state, options, failure);
+    }
+    const encrypting = options.encrypt && remote.key && listing.keyId === null;
+    if (encrypting) return this.encrypt({ remote, team }, options);
+    checkKey(remote, listing, state.encrypted === remote.name, team !== undefined);
+
+    const encrypted = remote.key && remote.name;
+    const sameHeads = listing.heads.join() === state.heads.join() && (listing.hasFormat || state.heads.length === 0);
+    const asked = options.repair || options.deep || options.remove || options.purge || listing.wants.length > 0;
+    const quiet = sameHeads && !asked && !state.sweep && state.team === team && state.encrypted === encrypted;
+    const early = quiet ? await folder.scan(state.bases) : undefined;
+    if (early && isUnchanged(state, early) && (folder.space !== "shared" || loadCredits(folder.dir))) {
+      const learnt = [...early.files].some(([path, { stat }]) => stat !== state.bases.get(path)?.stat);
+      if (learnt && !options.dryRun) saveState(folder.dir, { ...state, bases: early.files });
+      return { report: { ...emptyReport(), conflicts: state.conflicts }, state };
+    }
+
+    const run = new SyncRun(folder, state, this.using, options);
+    try {
+      await run.fetch(remote, listing);
+      if (options.purge && !options.dryRun) await this.deleteStrays(remote, listing, run);
+    } catch (failure) {
+      if (failure instanceof DamagedHistory) throw failure;
+      return this.withoutRemote(state, options, failure);
+    }
+    if (!run.mustWait || options.purge || options.remove) {
+      const joining = team !== undefined && state.team !== team;
+      Object.assign(state, { team, encrypted });
+      await run.integrate(early ?? (await folder.scan(state.bases)), joining);
+    }
+    const unsent = state.heads.some((id) => !listing.heads.includes(id));
+    try {
+      if (!options.pull) await run.push(remote, listing);
+    } catch (failure) {
+      if (failure instanceof DamagedHistory) throw failure;
+      return { report: run.report, state, failure, unsent };
+    }
+    return { report: run.report, state, unsent: unsent && options.pull };
+  }
+
+  /** Edits still enter the local history, and missing files come back. */
+  private async withoutRemote(state: FolderState, options: SyncOptions, failure: unknown): Promise<Outcome> {
+    if (state.heads.length === 0 && !options.remove && !options.purge) return { report: emptyReport(), state, failure };
+    const run = new SyncRun(this.folder, state, this.using, options);
+    const before = state.heads.join();
+    await run.integrate(await this.folder.scan(state.bases), false);
+    return { report: run.report, state, failure, unsent: state.heads.join() !== before || undefined };
+  }
+
+  /** Uploads that were cut short are behind no head, so no purge would name them. Their owners still have them. */
+  private async deleteStrays(remote: Remote, listing: Listing, { history, incomplete }: SyncRun): Promise<void> {
+    const reached = history.ancestors(listing.heads.filter((id) => !incomplete.has(id)));
+    await remote.deleteObjects([...(await remote.objects())].flatMap(([id, keys]) => (reached.has(id) ? [] : keys)));
+  }
+
+  /** Ids stay the same, so no folder's history changes. The format goes last: until then, running this again resumes. */
+  private async encrypt({ remote, team }: Target, options: SyncOptions): Promise<Outcome> {
+    const plain = remote.withoutKey();
+    const outcome = await this.attempt({ remote: plain, team }, { ...options, deep: true });
+    if (outcome.failure || options.dryRun) return outcome;
+    await inParallel(await plain.objects(), async ([id, keys]) => {
+      const commit = (await plain.getCommit(id)) ?? (await remote.getCommit(id));
+      await remote.deleteObjects(commit ? keys.filter((key) => !/-[\da-f]{32}(?:\.\d+)?$/.test(key)) : keys);
+      if (commit) await remote.putCommit(id, commit.bytes);
+    });
+    await remote.putFormat();
+    return { ...(await this.attempt({ remote, team }, { ...options, repair: true })), report: outcome.report };
+  }
+}

@@ -1,0 +1,105 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { messageOf } from "../../base/errors.ts";
+import { counted } from "../../base/wording.ts";
+import { parseDocument } from "../../model/documents/document.ts";
+import { derivedId } from "../../model/documents/ids.ts";
+import type { SchemaRegistry } from "../../model/documents/registry.ts";
+import { redact } from "../../model/secrets/redact.ts";
+import { type FileRef, SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
+import type { EventLog } from "../../workspace/memory/event-log.ts";
+import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { templateFor } from "../../workspace/memory/templates.ts";
+import { combine, withIds } from "./combine.ts";
+import type { Incoming } from "./incoming.ts";
+import type { Source } from "./read-source.ts";
+import { withoutSamples } from "./samples.ts";
+
+export interface ImportResult {
+  /** Each memory file that gains something. */
+  imported: { source: string; path: string; space: Space; entries: number }[];
+  skipped: string[];
+}
+
+/** What has been imported into a space, so that importing it again does not bring back what was deleted since. */
+const ledgerOf = (space: Space): FileRef => ({ space, path: `${vaultFolder(space, "archive")}/imports.md` });
+
+export class Importer {
+  constructor(
+    private readonly files: MemoryFiles,
+    private readonly schemas: SchemaRegistry,
+    private readonly events: EventLog,
+  ) {}
+
+  async import({ incoming, skipped }: Source, dryRun = false): Promise<ImportResult> {
+    const result: ImportResult = { imported: [], skipped: [...skipped] };
+    for (const space of SPACES) {
+      const mine = incoming.filter(({ file }) => file.space === space);
+      if (mine.length === 0) continue;
+      const work = async (): Promise<void> => {
+        const before = result.imported.length;
+        const plan = await this.plan(space, mine, result);
+        if (dryRun) return;
+        for (const [path, text] of plan) {
+          this.files.write({ space, path }, text);
+          await breathe();
+        }
+        const count = new Set(result.imported.slice(before).map(({ path }) => path)).size;
+        if (count > 0) await this.events.add(space, { action: "import", text: `into ${counted(count, "file")}` });
+      };
+      await (dryRun ? work() : this.files.locked(space, work));
+    }
+    return result;
+  }
+
+  /** The new text of each file, by path. The ledger comes last, so that a killed import is finished by the next. */
+  private async plan(space: Space, incoming: Incoming[], result: ImportResult): Promise<Map<string, string>> {
+    const texts = new Map<string, string>();
+    const ledger = ledgerOf(space);
+    const seen = this.archivedIds(space);
+    const lines: string[] = [];
+    for (const item of incoming) {
+      const id = derivedId(`${item.file.path}\n${item.text}`, 10);
+      if (!item.exact && seen.has(id)) continue;
+      try {
+        const { text, entries } = await this.combined(
+          item,
+          texts.get(item.file.path) ?? this.files.read(item.file),
+          seen,
+        );
+        if (text === undefined) continue;
+        texts.set(item.file.path, text);
+        result.imported.push({ source: item.source, path: this.files.label(item.file), space, entries });
+        if (!item.exact) lines.push(`- ${item.file.path} <!-- cpr:${id} -->\n`);
+      } catch (error) {
+        result.skipped.push(messageOf(error));
+      }
+      // The lock is renewed by a timer.
+      await breathe();
+    }
+    if (lines.length > 0)
+      texts.set(ledger.path, (this.files.read(ledger) ?? "# Imports\n\n").replace(/(?<!\n)$/, "\n") + lines.join(""));
+    return texts;
+  }
+
+  private async combined(
+    { file, text, exact }: Incoming,
+    existing: string | undefined,
+    archived: ReadonlySet<string>,
+  ): Promise<{ text?: string; entries: number }> {
+    const schema = this.schemas.forPath(file.path);
+    const parsed = parseDocument(schema, await redact(text));
+    const document = exact ? parsed : withIds(withoutSamples(parsed), file.path);
+    if (document.source === existing) return { entries: 0 };
+    if (existing === undefined || existing === templateFor(file)) {
+      const entries = document.parts.filter(({ kind }) => kind !== "heading").length;
+      return { text: entries > 0 || exact ? document.source : undefined, entries };
+    }
+    const { document: combined, added } = combine(parseDocument(schema, existing), document, archived);
+    return { text: added > 0 ? combined.source : undefined, entries: added };
+  }
+
+  private archivedIds(space: Space): Set<string> {
+    const texts = this.files.list(space, vaultFolder(space, "archive")).filter(({ path }) => path.endsWith(".md"));
+    return new Set(texts.flatMap((file) => this.files.read(file)?.match(/(?<=<!-- cpr:)[a-z\d]+/g) ?? []));
+  }
+}

@@ -1,0 +1,86 @@
+import { type Document, type Entry, fieldOf, sourceOf } from "../documents/document.ts";
+import {
+  appendToSection,
+  endOfSection,
+  findSection,
+  formatItem,
+  insertBlock,
+  removeLines,
+  replaceText,
+  setFields,
+} from "../documents/edit.ts";
+import { TASK_SECTIONS, type TaskStatus, withTick } from "../documents/schemas/todo.ts";
+import { type Stamp, stamped } from "../documents/stamp.ts";
+
+export interface TaskDetails {
+  blockedBy?: string;
+  dependencies?: string;
+  impact?: string;
+  nextAction?: string;
+  notes?: string;
+  outcome?: string;
+  learnings?: string;
+}
+
+function detailFields(details: TaskDetails): Record<string, string | undefined> {
+  return {
+    "Blocked By": details.blockedBy,
+    Dependencies: details.dependencies,
+    Impact: details.impact,
+    "Next Action": details.nextAction,
+    Notes: details.notes,
+    Outcome: details.outcome,
+    Learnings: details.learnings,
+  };
+}
+
+export interface TaskChange extends TaskDetails {
+  status: TaskStatus;
+  today: string;
+}
+
+/** In a file without cpr's sections, a new task follows the last open one. */
+function place(document: Document, status: TaskStatus, item: string): Document {
+  const section = [TASK_SECTIONS[status], TASK_SECTIONS.pending].find((each) => findSection(document, each));
+  if (section) return appendToSection(document, section, item);
+  const lastOpen = document.parts.findLast(({ kind, checked }) => kind === "task" && !checked);
+  return lastOpen ? insertBlock(document, lastOpen.to, item) : appendToSection(document, TASK_SECTIONS.pending, item);
+}
+
+export function addTask(document: Document, title: string, change: TaskChange, stamp: Stamp): Document {
+  const { status, today } = change;
+  const item = formatItem(`[${status === "done" ? "x" : " "}] ${title}`, {
+    Status: status === "pending" || status === "done" ? undefined : status,
+    Started: status === "in-progress" ? today : undefined,
+    Completed: status === "done" ? today : undefined,
+    ...detailFields(change),
+  });
+  return place(document, status, stamped(item, stamp));
+}
+
+/** A task moves only between cpr's own sections. Under any other heading, or inside another task, it stays put. */
+function moveToSection(document: Document, task: Entry, status: TaskStatus): Document {
+  const within = (each: TaskStatus): boolean => {
+    const heading = findSection(document, TASK_SECTIONS[each]);
+    return heading !== undefined && task.from > heading.from && task.from < endOfSection(document, heading);
+  };
+  const movable = document.parts.includes(task) && (["pending", "blocked", "done"] as const).some(within);
+  if (!movable || within(status) || !findSection(document, TASK_SECTIONS[status])) return document;
+  const text = sourceOf(document, task).replace(/\r?\n$/, "");
+  return appendToSection(removeLines(document, task), TASK_SECTIONS[status], text);
+}
+
+export function changeTask(document: Document, task: Entry, change: TaskChange): Document {
+  const { status, today } = change;
+  const done = status === "done";
+  const ticked = task.checked === done ? document : replaceText(document, task.from, (line) => withTick(line, done));
+  const hasStatus = fieldOf(task, "status") !== undefined;
+  const edited = setFields(ticked, task, {
+    Status: hasStatus || status === "in-progress" || status === "blocked" ? status : undefined,
+    Started: status === "in-progress" && !fieldOf(task, "started") ? today : undefined,
+    Completed: done ? (task.checked ? undefined : today) : null,
+    ...detailFields(change),
+    "Blocked By": status === "blocked" ? change.blockedBy : done ? undefined : null,
+  });
+  return moveToSection(edited.document, edited.entry, status);
+}

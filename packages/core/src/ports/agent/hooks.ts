@@ -1,0 +1,42 @@
+import type { Environment } from "../../base/places/home.ts";
+
+/** What the agent is about to do, or just did. */
+export interface Action {
+  command?: string;
+  /** A file that it edits or writes. */
+  file?: string;
+}
+
+export type HookMoment =
+  | { type: "session-start"; source: "new" | "resumed" | "compacted" }
+  /** A copy of a session whose last reply came this many seconds ago. */
+  | { type: "session-start"; source: "forked"; idleSeconds: number | undefined }
+  | { type: "prompt"; text: string }
+  | { type: "before-action"; action: Action }
+  | { type: "action-failed"; action: Action; error: string }
+  | { type: "subagent-start"; subagent: string }
+  | { type: "turn-end"; lastReply: string | undefined }
+  | { type: "before-compaction"; trigger: string }
+  | { type: "after-compaction" }
+  | { type: "session-end" };
+
+export type HookEvent = HookMoment & {
+  sessionId: string;
+  /** May be absent, or name a file that does not exist yet. */
+  transcript: string | undefined;
+  /** A folder inside the project. */
+  cwd: string;
+  /** Tells two installed copies of one hook apart, such as a plugin's and a project's. */
+  installedBy: string;
+};
+
+export interface HookProtocol {
+  /** The most UTF-16 code units that one reply delivers whole. */
+  readonly replyLimit: number;
+  /** Undefined for an event that cpr has no use for. */
+  parse(payload: string, env: Environment): HookEvent | undefined;
+  /** Called when a session starts in an approved project, to ready the agent's shell. */
+  prepare?(env: Environment): void;
+  /** What to print so that `text` reaches the model. Empty where the event allows no reply. */
+  reply(event: HookEvent, text: string): string;
+}

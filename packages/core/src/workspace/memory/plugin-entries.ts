@@ -1,0 +1,30 @@
+import { UsageError } from "../../base/errors.ts";
+import { fieldName } from "../../model/documents/fields.ts";
+import type { Space } from "../../model/spaces.ts";
+import type { Workspace } from "../open.ts";
+import { plugins } from "../wiring-base.ts";
+import { recorder } from "../wiring-recorder.ts";
+import type { Recorded } from "./recorder.ts";
+
+/** Adds an entry to the file of the plugin's schema of this name. Fields may be named in any letter case. */
+export async function recordEntry(
+  { use }: Workspace,
+  name: string,
+  text: string,
+  typed: Record<string, string> = {},
+  space: Space = "shared",
+): Promise<Recorded> {
+  const { schemas } = use(plugins);
+  const schema = schemas.find((each) => each.name === name);
+  if (!schema) {
+    const names = schemas.map((each) => each.name).join(", ") || "none";
+    throw new UsageError(`No plugin in .cprrc has a schema named "${name}". They have: ${names}.`);
+  }
+  const known = schema.fields ?? [];
+  const fields = Object.entries(typed).map(([field, value]) => {
+    const written = known.find((each) => fieldName(each) === fieldName(field));
+    if (written) return [written, value];
+    throw new UsageError(`"${field}" is not a field. The fields of "${name}" are: ${known.join(", ") || "none"}.`);
+  });
+  return use(recorder).record(schema, text, Object.fromEntries(fields), space);
+}

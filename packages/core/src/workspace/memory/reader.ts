@@ -1,0 +1,89 @@
+import { messageOf } from "../../base/errors.ts";
+import { type Document, parseDocument } from "../../model/documents/document.ts";
+import type { SchemaRegistry } from "../../model/documents/registry.ts";
+import { redact } from "../../model/secrets/redact.ts";
+import type { SessionLog } from "../../model/session-log/log.ts";
+import { parseSessionLog } from "../../model/session-log/log-parse.ts";
+import { type FileRef, NOTES, type Space } from "../../model/spaces.ts";
+import { Credits } from "./credits.ts";
+import type { EventLog, EventQuery, LoggedEvent } from "./event-log.ts";
+import type { MemoryFiles } from "./files.ts";
+import { Standing } from "./standing.ts";
+
+/**
+ * Stored text as it may be shown. Give it a whole file: a line does not say that it lies in a `<private>` block or a
+ * key. Each line keeps its number, so what is shown can be found in the file.
+ */
+export function shownText(stored: string): Promise<string> {
+  return redact(stored, { keepLines: true });
+}
+
+/** The same for a document that is being edited. Never write the result back. */
+export async function shownDocument(stored: Document): Promise<Document> {
+  const text = await shownText(stored.source);
+  return text === stored.source ? stored : parseDocument(stored.schema, text);
+}
+
+/** The gate for all that is read out of memory. People edit the files, so secrets and `<private>` text are taken out. */
+export class MemoryReader {
+  /** A message for each file that was skipped. */
+  readonly problems: string[] = [];
+  private readonly credits: Credits;
+
+  constructor(
+    private readonly files: MemoryFiles,
+    private readonly schemas: SchemaRegistry,
+    /** `fail` is for a command that has nothing to show without the file. */
+    private readonly unreadable: "skip" | "fail" = "skip",
+  ) {
+    this.credits = new Credits(files);
+  }
+
+  /** An absent file is empty. */
+  text(file: FileRef): Promise<string> {
+    return shownText(this.stored(file));
+  }
+
+  async document(file: FileRef): Promise<Document> {
+    const text = this.stored(file);
+    const current = file.path === NOTES.path ? new Standing(this.files, file.space).current(text) : text;
+    return this.credits.document(file, parseDocument(this.schemas.forPath(file.path), await shownText(current)));
+  }
+
+  /** Without its raw conversation. */
+  async log(file: FileRef): Promise<SessionLog> {
+    const [summary = ""] = this.stored(file).split(/^## Raw Session Log/im, 1);
+    const log = parseSessionLog(await shownText(summary));
+    return { ...log, author: this.credits.log(file, log.author) };
+  }
+
+  async events(log: EventLog, query: EventQuery): Promise<LoggedEvent[]> {
+    const events = log.recent({ ...query, onProblem: (message) => this.problems.push(message) });
+    for (const event of events) event.text = await shownText(event.text);
+    return events;
+  }
+
+  /** The files of a folder in each of these spaces. */
+  list(spaces: readonly Space[], folder: string): FileRef[] {
+    return spaces.flatMap((space) => this.attempt(() => this.files.list(space, folder)) ?? []);
+  }
+
+  label(file: FileRef): string {
+    return this.files.label(file);
+  }
+
+  /** Undefined if `read` fails, which is then one of the problems. */
+  attempt<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (this.unreadable === "fail") throw error;
+      this.problems.push(messageOf(error));
+      return undefined;
+    }
+  }
+
+  private stored(file: FileRef): string {
+    return this.attempt(() => this.files.read(file)) ?? "";
+  }
+}

@@ -1,0 +1,50 @@
+import { type Document, type Entry, fieldOf } from "../../model/documents/document.ts";
+import { idOf } from "../../model/documents/ids.ts";
+import { completedOn, type TaskStatus, taskStatus } from "../../model/documents/schemas/todo.ts";
+
+/** A task as `cpr todo list --json` gives it. */
+export interface Task {
+  id: string;
+  title: string;
+  status: TaskStatus;
+  /** In TODO.md, counted from 1. */
+  line: number;
+  /** The id of the task that this one is nested in. */
+  parent?: string;
+  author?: string;
+  blockedBy?: string;
+  dependencies?: string;
+  impact?: string;
+  nextAction?: string;
+  notes?: string;
+  outcome?: string;
+  learnings?: string;
+  started?: string;
+  completed?: string;
+}
+
+export function tasksIn({ entries }: Document): Task[] {
+  const enclosing: Entry[] = [];
+  return entries.map((entry) => {
+    while ((enclosing.at(-1)?.to ?? Number.POSITIVE_INFINITY) <= entry.from) enclosing.pop();
+    const parent = enclosing.at(-1);
+    enclosing.push(entry);
+    return {
+      id: idOf(entry),
+      title: entry.title,
+      status: taskStatus(entry),
+      line: entry.from + 1,
+      parent: parent && idOf(parent),
+      author: entry.author,
+      blockedBy: fieldOf(entry, "blocked by"),
+      dependencies: fieldOf(entry, "dependencies"),
+      impact: fieldOf(entry, "impact"),
+      nextAction: fieldOf(entry, "next action"),
+      notes: fieldOf(entry, "notes"),
+      outcome: fieldOf(entry, "outcome"),
+      learnings: fieldOf(entry, "learnings"),
+      started: fieldOf(entry, "started"),
+      completed: entry.checked ? completedOn(entry) : undefined,
+    };
+  });
+}
