@@ -5,7 +5,8 @@ import { tmpdir } from "node:os";
 import { dirname, join, posix, resolve } from "node:path";
 
 const TSC = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
-const SPECIFIER = /(\bfrom |\bimport\(|^import )"([^"]+)"/gm;
+const SPECIFIER = /(\bfrom |\bimport\()"([^"]+)"/g;
+const FOR_ITS_EFFECT = /^import "[^"]+";\n/gm;
 
 /** Declarations for `entries` and all that they import, by their paths from `packages/`. */
 function emit(entries, folder) {
@@ -47,7 +48,7 @@ export function writeTypes(entries, outdir) {
     const reached = new Set(entries);
     for (const source of reached) {
       const declarations = readFileSync(join(emitted, source.replace(/\.ts$/, ".d.ts")), "utf8");
-      const text = declarations.replace(SPECIFIER, (whole, lead, specifier) => {
+      const text = declarations.replace(FOR_ITS_EFFECT, "").replace(SPECIFIER, (whole, lead, specifier) => {
         if (specifier.startsWith("node:")) return whole;
         const imported = sourceOf(specifier, source);
         reached.add(imported);

@@ -2,8 +2,8 @@ import { rmSync } from "node:fs";
 import { sessionLog } from "@cpr-memory/core/model/session-log/log";
 import { formatSessionLog } from "@cpr-memory/core/model/session-log/log-format";
 import { expect, test } from "vitest";
-import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
-import { sessionCatalog } from "../../packages/core/src/workspace/wiring-sessions.ts";
+import { open } from "../../packages/cli/src/built-in-plugins.ts";
+import { sessionCatalog } from "../../packages/core/src/workspace/memory/session-catalog.ts";
 import { project } from "../support/setup.ts";
 import { sessionId, Transcript } from "../support/transcript.ts";
 
@@ -14,7 +14,7 @@ const log = (id: string, minute: number, branch = "main") =>
 
 async function catalogOf(files: Record<string, unknown>) {
   const shop = project(files);
-  const catalog = (await openWorkspace(shop.dir, shop.machine.env)).use(sessionCatalog);
+  const catalog = (await open(shop.dir, shop.machine.env)).get(sessionCatalog);
   await catalog.warm();
   return { shop, catalog, names: (query = {}) => catalog.recent(query).map(({ file }) => file.path) };
 }

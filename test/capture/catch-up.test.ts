@@ -1,14 +1,13 @@
 import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { captureSession, pendingTranscripts } from "../../packages/core/src/features/capture/wiring-capture.ts";
-import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
 import type { TestProject } from "../support/sandbox.ts";
 import { project, sandbox } from "../support/setup.ts";
 import { sessionId, Transcript } from "../support/transcript.ts";
 import { digests, everything, rawText } from "./digests.ts";
 
 const agent = "claude-code";
-const open = (shop: TestProject) => openWorkspace(shop.dir, shop.machine.env);
+const open = (shop: TestProject) => open(shop.dir, shop.machine.env);
 const work = (number = 1) =>
   new Transcript({ sessionId: sessionId(number) })
     .prompt(`Task ${number}.`)

@@ -1,8 +1,8 @@
 import { appendFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { open } from "../../packages/cli/src/built-in-plugins.ts";
 import { captureSession } from "../../packages/core/src/features/capture/wiring-capture.ts";
-import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
 import { sandbox } from "../support/setup.ts";
 import { sessionId, Transcript } from "../support/transcript.ts";
 
@@ -50,7 +50,7 @@ function capturer() {
   let count = 0;
   return async (text: string, cuts: number[]) => {
     const shop = machine.project({}, {}, `shop${++count}`);
-    const workspace = await openWorkspace(shop.dir, machine.env);
+    const workspace = await open(shop.dir, machine.env);
     const bytes = Buffer.from(text);
     const transcript = shop.path("session.jsonl");
     let done = 0;

@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { open } from "../../packages/cli/src/built-in-plugins.ts";
 import { preserver } from "../../packages/core/src/features/preserve/wiring.ts";
 import { recapper, tidier } from "../../packages/core/src/features/tidy/wiring.ts";
-import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
 import { project } from "../support/setup.ts";
 import { daysAgo, SECRET } from "./samples.ts";
 
@@ -78,7 +78,7 @@ test("after any run of preserve, recap and tidy, every line that a user wrote is
       );
       shop.write(Object.fromEntries(PATHS.map((path, index) => [path, texts[index]])));
       const written = texts.flatMap(linesOf).filter((line) => line.trim());
-      const { use } = await openWorkspace(shop.dir, shop.machine.env);
+      const { use } = await open(shop.dir, shop.machine.env);
 
       for (const each of steps) {
         const words = `said n${number++}`;

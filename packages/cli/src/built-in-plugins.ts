@@ -1,3 +1,5 @@
+import type { Open } from "@cpr-memory/core/workspace/open";
+import { openWorkspace } from "@cpr-memory/core/workspace/open";
 import type { LazyPlugin } from "@cpr-memory/core/workspace/plugins/host";
 
 export const DEFAULT_AGENT = "claude-code";
@@ -14,3 +16,5 @@ export const BUILT_IN_PLUGINS: LazyPlugin[] = [
     load: () => import("@cpr-memory/core/features/tokens/tiktoken-plugin"),
   },
 ];
+
+export const open: Open = (cwd, env) => openWorkspace(cwd, env, BUILT_IN_PLUGINS);

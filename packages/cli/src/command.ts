@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { CprError } from "@cpr-memory/core/base/errors";
-import { openWorkspace, type Workspace } from "@cpr-memory/core/workspace/open";
-import { approval, plugins, project } from "@cpr-memory/core/workspace/wiring-base";
+import { approval, plugins, project } from "@cpr-memory/core/workspace/context";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
 import { type Command, InvalidArgumentError } from "commander";
+import { open } from "./built-in-plugins.ts";
 import { warn } from "./terminal/output.ts";
 
 /** Each file in `commands/` exports one of these as its default. It adds arguments, options and the action. */
@@ -13,8 +14,8 @@ export const opened: Workspace[] = [];
 
 /** The workspace of the current folder, for a command that also works before `cpr init`. */
 export async function anyWorkspace(): Promise<Workspace> {
-  const workspace = await openWorkspace(process.cwd(), process.env);
-  for (const problem of workspace.use(plugins).problems) warn(problem);
+  const workspace = await open(process.cwd(), process.env);
+  for (const problem of workspace.get(plugins).problems) warn(problem);
   opened.push(workspace);
   return workspace;
 }

@@ -1,4 +1,5 @@
 // The library for scripts, published as `cpr-memory`.
+
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { workspaces } from "@cpr-memory/core/app/kept-workspace";
@@ -8,12 +9,13 @@ import { afterChanges } from "@cpr-memory/core/app/worker/wake";
 import { CprError } from "@cpr-memory/core/base/errors";
 import { kindOf } from "@cpr-memory/core/features/search/filters";
 import { TODO } from "@cpr-memory/core/model/spaces";
+import { plugins, project } from "@cpr-memory/core/workspace/context";
 import { recordEntry } from "@cpr-memory/core/workspace/memory/plugin-entries";
+import { newReader } from "@cpr-memory/core/workspace/memory/reader";
+import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
 import { tasksIn } from "@cpr-memory/core/workspace/memory/tasks";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { plugins, project } from "@cpr-memory/core/workspace/wiring-base";
-import { memoryReader } from "@cpr-memory/core/workspace/wiring-reader";
-import { recorder } from "@cpr-memory/core/workspace/wiring-recorder";
+import { open } from "./built-in-plugins.ts";
 
 export type { Memory, SyncResult, TaskOptions } from "@cpr-memory/core/app/library/memory";
 export type { SearchResult } from "@cpr-memory/core/features/search/results";
@@ -35,7 +37,7 @@ const OPERATIONS: Operations = {
   addTask: ({ use }, text, options) => use(recorder).addTask(text, options),
   updateTask: ({ use }, task, { status, ...details } = {}) => use(recorder).changeTask(task, status, details),
   async tasks(workspace, options) {
-    const todo = await memoryReader(workspace, "fail").document(TODO);
+    const todo = await workspace.get(newReader)("fail").document(TODO);
     return tasksIn(todo).filter(({ status }) => options?.all || status !== "done");
   },
   record: (workspace, schema, text, options) => recordEntry(workspace, schema, text, options?.fields, options?.space),
@@ -45,7 +47,7 @@ const OPERATIONS: Operations = {
   },
   async search(workspace, query, options) {
     const { searchMemory } = await import("@cpr-memory/core/features/search/wiring");
-    const kinds = options?.kinds?.map((kind) => kindOf(kind, workspace.use(plugins).schemas.length > 0));
+    const kinds = options?.kinds?.map((kind) => kindOf(kind, workspace.get(plugins).schemas.length > 0));
     const { results, problems } = await searchMemory(workspace, query, { ...options, kinds });
     problems.forEach(warn);
     return results;
@@ -69,15 +71,15 @@ export async function openProject(
 ): Promise<Memory> {
   checkArguments("openProject", [dir, options]);
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw new CprError(`${dir} is not a folder.`);
-  const open = workspaces(resolve(dir), options.env ?? process.env);
-  const { use } = await open();
+  const kept = workspaces(open, resolve(dir), options.env ?? process.env);
+  const { use } = await kept();
   use(plugins).problems.forEach(warn);
 
   const methods = Object.entries(OPERATIONS).map(([name, operation]) => [
     name,
     async (...values: unknown[]): Promise<unknown> => {
       checkArguments(name as keyof Methods, values);
-      const workspace = await open();
+      const workspace = await kept();
       const result = await (operation as (...all: unknown[]) => unknown)(workspace, ...values);
       await afterChanges(workspace);
       return result;

@@ -1,7 +1,7 @@
 import { UsageError } from "@cpr-memory/core/base/errors";
 import { oneLine, shorten } from "@cpr-memory/core/base/wording";
 import type { Recorded, Recorder } from "@cpr-memory/core/workspace/memory/recorder";
-import { recorder } from "@cpr-memory/core/workspace/wiring-recorder";
+import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
 import { memoryWorkspace } from "./command.ts";
 import { readStdin } from "./terminal/input.ts";
 import { report } from "./terminal/output.ts";
@@ -30,5 +30,5 @@ export async function record(
   verb: string,
   work: (recorder: Recorder) => Promise<Recorded>,
 ): Promise<void> {
-  reportRecorded(options, verb, await work((await memoryWorkspace()).use(recorder)));
+  reportRecorded(options, verb, await work((await memoryWorkspace()).get(recorder)));
 }

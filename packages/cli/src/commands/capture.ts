@@ -1,6 +1,6 @@
 import { counted } from "@cpr-memory/core/base/wording";
 import { captureFiles, captureProject } from "@cpr-memory/core/features/capture/wiring-capture";
-import { files } from "@cpr-memory/core/workspace/wiring-base";
+import { files } from "@cpr-memory/core/workspace/memory/files";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { print, printJson, warn } from "../terminal/output.ts";
@@ -24,7 +24,7 @@ export default function define(command: Command): void {
         .map(({ sessionId, transcript, log, changed }) => ({
           sessionId,
           transcript,
-          path: log ? workspace.use(files).label(log) : null,
+          path: log ? workspace.get(files).label(log) : null,
           changed,
         }));
       const failed = sessions.length < results.length;

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { UsageError } from "@cpr-memory/core/base/errors";
+import { shownText } from "@cpr-memory/core/model/documents/shown";
+import { plugins, settings } from "@cpr-memory/core/workspace/context";
+import { files } from "@cpr-memory/core/workspace/memory/files";
 import { writeOutput } from "@cpr-memory/core/workspace/memory/output-file";
-import { shownText } from "@cpr-memory/core/workspace/memory/reader";
-import { files, plugins, settings } from "@cpr-memory/core/workspace/wiring-base";
 import { type Command, Option } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { type ShortenOptions, shorten } from "../shorthand/shorten.ts";

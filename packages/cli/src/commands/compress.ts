@@ -5,10 +5,10 @@ import { failureProposals } from "@cpr-memory/core/features/knowledge/wiring-pro
 import { CHOICES, parseChoices } from "@cpr-memory/core/features/team-log/curated";
 import type { WrittenLog } from "@cpr-memory/core/features/team-log/log-writer";
 import { logWriter } from "@cpr-memory/core/features/team-log/wiring";
-import { shownText } from "@cpr-memory/core/workspace/memory/reader";
+import { shownText } from "@cpr-memory/core/model/documents/shown";
+import { environment, project } from "@cpr-memory/core/workspace/context";
+import { sessionCatalog } from "@cpr-memory/core/workspace/memory/session-catalog";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { environment, project } from "@cpr-memory/core/workspace/wiring-base";
-import { sessionCatalog } from "@cpr-memory/core/workspace/wiring-sessions";
 import type { Command } from "commander";
 import { collect, memoryWorkspace, withExamples } from "../command.ts";
 import { readStdin } from "../terminal/input.ts";

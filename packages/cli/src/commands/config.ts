@@ -1,8 +1,8 @@
 import { findHome } from "@cpr-memory/core/base/places/home";
 import { routesOrProblem } from "@cpr-memory/core/features/sync/wiring-state";
 import { type Configuration, DEFAULTS } from "@cpr-memory/core/model/settings";
+import { configuration } from "@cpr-memory/core/workspace/context";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { configuration } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { columns, printJson, report } from "../terminal/output.ts";

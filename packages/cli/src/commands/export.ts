@@ -1,11 +1,12 @@
 import { counted } from "@cpr-memory/core/base/wording";
 import { EXPORT_MARK, exportMemory } from "@cpr-memory/core/features/transfer/export-format";
+import { shownText } from "@cpr-memory/core/model/documents/shown";
 import { SPACES } from "@cpr-memory/core/model/spaces";
+import { settings } from "@cpr-memory/core/workspace/context";
+import { files } from "@cpr-memory/core/workspace/memory/files";
 import { LEFTOVER_ADVICE } from "@cpr-memory/core/workspace/memory/leftovers";
 import { outsideMemory, writeOutput } from "@cpr-memory/core/workspace/memory/output-file";
-import { shownText } from "@cpr-memory/core/workspace/memory/reader";
 import { planWithdrawals } from "@cpr-memory/core/workspace/memory/withdraw";
-import { files, settings } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { printJson, warn } from "../terminal/output.ts";

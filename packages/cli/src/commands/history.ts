@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { toMinute } from "@cpr-memory/core/base/time";
-import { files } from "@cpr-memory/core/workspace/wiring-base";
+import { files } from "@cpr-memory/core/workspace/memory/files";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { historyOf, memoryFile, type ShownVersion } from "../dialogs/sync-history.ts";

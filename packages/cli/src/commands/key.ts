@@ -5,8 +5,8 @@ import { remoteOn, routes, withStorage } from "@cpr-memory/core/features/sync/wi
 import { reopened, setTeamOverride } from "@cpr-memory/core/features/sync/wiring-settings";
 import { newKey, parseKey } from "@cpr-memory/core/model/commits/key";
 import { updateUserConfig } from "@cpr-memory/core/workspace/config/user-config";
+import { environment, home } from "@cpr-memory/core/workspace/context";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { environment, home } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { describeResults, requireSynced, warnOf } from "../dialogs/sync-output.ts";
@@ -23,7 +23,7 @@ interface Options {
 
 function saveKey(workspace: Workspace, { team }: Options, key: string | undefined): Promise<void> {
   if (team) return setTeamOverride(workspace, { key });
-  return updateUserConfig(workspace.use(home), (config) => ({ ...config, key }));
+  return updateUserConfig(workspace.get(home), (config) => ({ ...config, key }));
 }
 
 function make(options: Options): void {
@@ -36,7 +36,7 @@ async function set(options: Options): Promise<void> {
   parseKey(key.text, key.source);
   const workspace = await anyWorkspace();
   const variable = options.team ? "CPR_TEAM_KEY" : "CPR_KEY";
-  if (workspace.use(environment)[variable]) throw new CprError(`$${variable} is set, and would override it. Unset it.`);
+  if (workspace.get(environment)[variable]) throw new CprError(`$${variable} is set, and would override it. Unset it.`);
   const own = routes(workspace).filter(({ team }) => Boolean(team) === Boolean(options.team));
   if (options.team && own.length === 0) throw new CprError("This project has no team remote.");
   const active = own.filter(({ paused, source }) => !paused && source !== "default");

@@ -4,11 +4,12 @@ import type { Occasion } from "@cpr-memory/core/features/knowledge/keeper";
 import { knowledgeKeeper } from "@cpr-memory/core/features/knowledge/wiring";
 import { failureProposals } from "@cpr-memory/core/features/knowledge/wiring-proposals";
 import { type Space, slugOf, subjectSlug } from "@cpr-memory/core/model/spaces";
+import { environment } from "@cpr-memory/core/workspace/context";
+import { files } from "@cpr-memory/core/workspace/memory/files";
 import { type Filed, type Kind, matching, readLibrary } from "@cpr-memory/core/workspace/memory/knowledge-library";
+import { newReader } from "@cpr-memory/core/workspace/memory/reader";
+import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { environment, files } from "@cpr-memory/core/workspace/wiring-base";
-import { memoryReader } from "@cpr-memory/core/workspace/wiring-reader";
-import { recorder } from "@cpr-memory/core/workspace/wiring-recorder";
 import { type Command, Option } from "commander";
 import { anyWorkspace, memoryWorkspace, withExamples } from "../command.ts";
 import { requireYes } from "../terminal/ask.ts";
@@ -40,7 +41,7 @@ Other actions:
   promote [ID...]  add failures that came up in three sessions to MEMORY.md`;
 
 function occasionOf({ workspace, options: { domain, note }, space }: Call): Occasion {
-  return { domain, note, space, sessionId: workspace.use(environment).CLAUDE_CODE_SESSION_ID || undefined };
+  return { domain, note, space, sessionId: workspace.get(environment).CLAUDE_CODE_SESSION_ID || undefined };
 }
 
 /** A name that is given either after the action or with its flag. */
@@ -52,7 +53,7 @@ function nameOf(words: string[], flagged: string | undefined, flag: string): str
 }
 
 async function recorded({ workspace, options }: Call, item: Filed): Promise<void> {
-  const view = viewOf(item, workspace.use(files));
+  const view = viewOf(item, workspace.get(files));
   const proposals = item.kind === "failure" ? await failureProposals(workspace) : [];
   report(options, { ...view, proposals }, () => withProposals(describeKnowledge(view), proposals));
 }
@@ -60,12 +61,12 @@ async function recorded({ workspace, options }: Call, item: Filed): Promise<void
 async function success(call: Call): Promise<void> {
   const { pattern, prompt, context, gotcha, successRate: rate } = call.options;
   const use = { name: nameOf(call.words, pattern, "--pattern"), success: true, prompt, context, gotcha, rate };
-  await recorded(call, await call.workspace.use(knowledgeKeeper).usePattern(use, occasionOf(call)));
+  await recorded(call, await call.workspace.get(knowledgeKeeper).usePattern(use, occasionOf(call)));
 }
 
 async function failure(call: Call): Promise<void> {
   const { pattern, badPrompt, problem, solution, timeWasted, context, note } = call.options;
-  const keeper = call.workspace.use(knowledgeKeeper);
+  const keeper = call.workspace.get(knowledgeKeeper);
   if (pattern !== undefined && badPrompt === undefined && call.words.length === 0) {
     const told = [note, problem, solution, context, timeWasted].filter(Boolean).join("; ");
     return recorded(
@@ -88,8 +89,8 @@ function inDomain<Item extends { domain: string }>(items: Item[], typed: string 
 
 async function list({ workspace, words, options, space }: Call): Promise<void> {
   const query = [options.search ?? [], words].flat().join(" ");
-  const memory = workspace.use(files);
-  const reader = memoryReader(workspace);
+  const memory = workspace.get(files);
+  const reader = workspace.get(newReader)();
   const read = async (kind: Kind): Promise<ReturnType<typeof viewOf>[]> =>
     matching(inDomain(await readLibrary(reader, kind, space && [space]), options.domain), query).map((item) =>
       viewOf(item, memory),
@@ -108,7 +109,7 @@ async function search(call: Call): Promise<void> {
 }
 
 async function init({ workspace, options, space }: Call): Promise<void> {
-  const folders = workspace.use(knowledgeKeeper).init(space ?? "shared");
+  const folders = workspace.get(knowledgeKeeper).init(space ?? "shared");
   report(options, { folders }, () => `Knowledge is kept in ${folders.join(" and ")}.`);
 }
 
@@ -121,7 +122,7 @@ async function promote({ workspace, words: ids, options, space = "shared" }: Cal
   if (!options.yes) warn(`Proposed:\n${listProposals(promoted)}`);
   await requireYes(`Add ${promoted.length === 1 ? "this" : "these"} to the ${space} memory?`, options);
   let path = "";
-  for (const { text } of promoted) ({ path } = await workspace.use(recorder).remember(text, { space }));
+  for (const { text } of promoted) ({ path } = await workspace.get(recorder).remember(text, { space }));
   report(options, { promoted, path }, () => `Added to ${path}:\n${listProposals(promoted)}`);
 }
 

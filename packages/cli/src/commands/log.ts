@@ -1,6 +1,6 @@
 import { toMinute } from "@cpr-memory/core/base/time";
-import { events } from "@cpr-memory/core/workspace/wiring-events";
-import { memoryReader } from "@cpr-memory/core/workspace/wiring-reader";
+import { events } from "@cpr-memory/core/workspace/memory/event-log";
+import { newReader } from "@cpr-memory/core/workspace/memory/reader";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { columns, report, warn } from "../terminal/output.ts";
@@ -22,8 +22,8 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (options: Options) => {
       const workspace = await memoryWorkspace();
-      const reader = memoryReader(workspace);
-      const found = await reader.events(workspace.use(events), {
+      const reader = workspace.get(newReader)();
+      const found = await reader.events(workspace.get(events), {
         limit: options.all ? undefined : options.limit + 1,
         where: ({ action, author }) =>
           (!options.compactions || action === "compaction") &&

@@ -3,7 +3,7 @@ import { counted, oneLine, shorten } from "@cpr-memory/core/base/wording";
 import { CATEGORIES } from "@cpr-memory/core/features/preserve/learnings";
 import type { PreserveResult, SectionMove } from "@cpr-memory/core/features/preserve/preserver";
 import { instructionFiles, preserver } from "@cpr-memory/core/features/preserve/wiring";
-import { settings } from "@cpr-memory/core/workspace/wiring-base";
+import { settings } from "@cpr-memory/core/workspace/context";
 import type { Command } from "commander";
 import { collect, memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { ask, canAsk } from "../terminal/ask.ts";

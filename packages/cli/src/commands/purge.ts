@@ -4,8 +4,8 @@ import { counted } from "@cpr-memory/core/base/wording";
 import { carryOutPurge, finishPurges, planSession, planText, undonePurges } from "@cpr-memory/core/features/sync/purge";
 import { textsToPurge } from "@cpr-memory/core/features/sync/purge-plan";
 import type { SpaceResult } from "@cpr-memory/core/features/sync/wiring";
+import { files } from "@cpr-memory/core/workspace/memory/files";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { files } from "@cpr-memory/core/workspace/wiring-base";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { catchUp } from "../dialogs/sync-history.ts";
@@ -45,7 +45,7 @@ async function purge(words: string[], options: Options): Promise<void> {
   const unread = dryRun ? [] : failuresOf(await catchUp(workspace, { deep: true }));
   const plan = await (session ? planSession(workspace, session) : planText(workspace, texts));
   const paths = [...plan].flatMap(([space, { found }]) =>
-    found.map((path) => workspace.use(files).label({ space, path })),
+    found.map((path) => workspace.get(files).label({ space, path })),
   );
   if (paths.length === 0) {
     const spaces = dryRun ? [] : await finishPurges(workspace);

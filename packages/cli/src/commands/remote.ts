@@ -16,8 +16,8 @@ import {
   sharedFiles,
   teamProject,
 } from "@cpr-memory/core/features/sync/wiring-settings";
+import { approval, environment, settings } from "@cpr-memory/core/workspace/context";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { approval, environment, settings } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { describeResults, failuresOf, listed, requireSynced, warnOf } from "../dialogs/sync-output.ts";
@@ -55,7 +55,7 @@ function show(workspace: Workspace, options: Options): void {
     ),
   );
   for (const reason of new Set(remotes.flatMap(({ paused }) => paused ?? []))) warn(reason);
-  if (workspace.use(environment).CPR_TEAM_REMOTE && !workspace.use(settings).remote) {
+  if (workspace.get(environment).CPR_TEAM_REMOTE && !workspace.get(settings).remote) {
     warn("$CPR_TEAM_REMOTE is not used, because .cprrc names no team remote. `cpr remote set URL --team` does that.");
   }
 }
@@ -67,7 +67,7 @@ async function move(workspace: Workspace, options: Options, change: () => Promis
     (options.team ? space === "shared" : !team) ? space : [],
   );
   const stays = to && routes(workspace).every(({ space, url }) => !spaces.includes(space) || isSamePlace(to, url));
-  if (workspace.use(approval).approved && !options.local) {
+  if (workspace.get(approval).approved && !options.local) {
     const old = await withProgress("Fetching", (onProgress) =>
       syncAll(workspace, { spaces, pull: true, deep: true, onProgress }),
     );
@@ -76,7 +76,7 @@ async function move(workspace: Workspace, options: Options, change: () => Promis
   }
   await change();
   const after = await reopened(workspace);
-  if (workspace.use(environment)[variable]) warn(`$${variable} is set, and overrides this setting.`);
+  if (workspace.get(environment)[variable]) warn(`$${variable} is set, and overrides this setting.`);
   if (!after.use(approval).approved) return show(after, options);
   const synced: SpaceResult[] = await withProgress("Syncing", (onProgress) => syncAll(after, { spaces, onProgress }));
   report(options, { remotes: remotesOf(after), spaces: synced }, () => describeResults(synced));

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { reportContents } from "@cpr-memory/core/app/report";
 import { CprError, UsageError } from "@cpr-memory/core/base/errors";
 import { reportPage } from "@cpr-memory/core/features/report/page";
+import { project } from "@cpr-memory/core/workspace/context";
 import { outsideMemory, writeOutput } from "@cpr-memory/core/workspace/memory/output-file";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { project } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { report, warn } from "../terminal/output.ts";
@@ -21,7 +21,7 @@ const PAGE_MARK = /^<!doctype html>.*<title>[^<]*: cpr memory<\/title>/s;
 
 /** By default the page goes where neither git nor sync will pick it up. */
 function destination(workspace: Workspace, output: string | undefined): string {
-  if (output === undefined) return join(workspace.use(project).stateDir, "cache", "report.html");
+  if (output === undefined) return join(workspace.get(project).stateDir, "cache", "report.html");
   if (statSync(output, { throwIfNoEntry: false })?.isFile() === false) {
     throw new CprError(`${output} is not a regular file. Give a file's name, or - for standard output.`);
   }

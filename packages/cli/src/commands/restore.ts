@@ -2,7 +2,7 @@ import { UsageError } from "@cpr-memory/core/base/errors";
 import { counted } from "@cpr-memory/core/base/wording";
 import { periodOf } from "@cpr-memory/core/features/search/filters";
 import { carryOutRestoring, planRestoring, type RestorePlan } from "@cpr-memory/core/features/sync/restore";
-import { files } from "@cpr-memory/core/workspace/wiring-base";
+import { files } from "@cpr-memory/core/workspace/memory/files";
 import { type Command, InvalidArgumentError } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { catchUp, memoryFile } from "../dialogs/sync-history.ts";
@@ -38,7 +38,7 @@ async function restore(first: string | undefined, second: string | undefined, op
   if (version && at) throw new UsageError("Give a version or --at, not both.");
   const workspace = await memoryWorkspace();
   const file = path === undefined ? undefined : memoryFile(workspace, path);
-  const label = file && workspace.use(files).label(file);
+  const label = file && workspace.get(files).label(file);
 
   // What is about to be replaced goes into history first, even an edit that was held back for dropping too much.
   const confirm = file ? [file.path] : Boolean(version || at);
@@ -47,7 +47,7 @@ async function restore(first: string | undefined, second: string | undefined, op
   const onlyMissing = !version && !at && (!label || returned.includes(label));
   const plan: RestorePlan = onlyMissing ? new Map() : await planRestoring(workspace, { file, version, at });
   const changes = [...plan].flatMap(([space, own]) =>
-    own.map(({ path, text }) => ({ path: workspace.use(files).label({ space, path }), deleted: text === undefined })),
+    own.map(({ path, text }) => ({ path: workspace.get(files).label({ space, path }), deleted: text === undefined })),
   );
   if (onlyMissing) changes.push(...(label ? [label] : returned).map((path) => ({ path, deleted: false })));
   const lines = listed(changes.map(({ path, deleted }) => `${deleted ? "delete " : "restore"} ${path}`));

@@ -1,9 +1,9 @@
 import { CprError } from "@cpr-memory/core/base/errors";
 import { engines, syncAll } from "@cpr-memory/core/features/sync/wiring";
 import { type FileRef, isDerived } from "@cpr-memory/core/model/spaces";
+import { events } from "@cpr-memory/core/workspace/memory/event-log";
+import { files } from "@cpr-memory/core/workspace/memory/files";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { files } from "@cpr-memory/core/workspace/wiring-base";
-import { events } from "@cpr-memory/core/workspace/wiring-events";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { memoryFile } from "../dialogs/sync-history.ts";
@@ -14,14 +14,14 @@ import { report, warn } from "../terminal/output.ts";
 async function existing(workspace: Workspace, typed: string): Promise<FileRef> {
   const file = memoryFile(workspace, typed);
   if (isDerived(file)) throw new CprError(`${typed} is rebuilt from the logs beside it, so it cannot be deleted.`);
-  const isHere = workspace.use(files).read(file) !== undefined;
-  if (isHere || (await workspace.use(engines)[file.space].read(({ tree }) => tree.has(file.path)))) return file;
+  const isHere = workspace.get(files).read(file) !== undefined;
+  if (isHere || (await workspace.get(engines)[file.space].read(({ tree }) => tree.has(file.path)))) return file;
   throw new CprError(`${typed}: no such memory file.`);
 }
 
 async function remove(paths: string[], options: { json?: boolean }): Promise<void> {
   const workspace = await memoryWorkspace();
-  const memory = workspace.use(files);
+  const memory = workspace.get(files);
   const named: FileRef[] = [];
   for (const typed of paths) named.push(await existing(workspace, typed));
   for (const space of new Set(named.map((file) => file.space))) {
@@ -32,7 +32,7 @@ async function remove(paths: string[], options: { json?: boolean }): Promise<voi
       requireSynced(results, "Nothing was deleted.");
       throw new CprError(`${left.join(", ")} changed meanwhile or cannot be deleted. \`cpr sync\` says which.`);
     }
-    await workspace.use(events).add(space, { action: "rm", text: remove.join(", ") });
+    await workspace.get(events).add(space, { action: "rm", text: remove.join(", ") });
     for (const failure of failuresOf(results)) warn(`${failure} It is deleted here, and the next sync passes that on.`);
   }
   const deleted = named.map((file) => memory.label(file));

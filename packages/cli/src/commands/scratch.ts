@@ -2,7 +2,7 @@ import { UsageError } from "@cpr-memory/core/base/errors";
 import type { ScratchKind } from "@cpr-memory/core/model/documents/schemas/scratchpad";
 import { withoutMarks } from "@cpr-memory/core/model/documents/stamp";
 import { SCRATCHPAD } from "@cpr-memory/core/model/spaces";
-import { memoryReader } from "@cpr-memory/core/workspace/wiring-reader";
+import { newReader } from "@cpr-memory/core/workspace/memory/reader";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { chosen, record, TEXT_HELP, textOf } from "../recording.ts";
@@ -11,7 +11,7 @@ import { report } from "../terminal/output.ts";
 type Options = Partial<Record<ScratchKind | "json", boolean>>;
 
 async function show(options: Options): Promise<void> {
-  const memory = memoryReader(await memoryWorkspace(), "fail");
+  const memory = (await memoryWorkspace()).get(newReader)("fail");
   const text = withoutMarks(await memory.text(SCRATCHPAD)).trim();
   report(options, { path: memory.label(SCRATCHPAD), text }, () => text || "The scratchpad is empty.");
 }

@@ -1,13 +1,13 @@
 import type { Tier } from "@cpr-memory/core";
 import { UsageError } from "@cpr-memory/core/base/errors";
-import { printable } from "@cpr-memory/core/base/printable";
+import { printable } from "@cpr-memory/core/base/wording";
 import { KINDS, kindOf, mentionOf, periodOf } from "@cpr-memory/core/features/search/filters";
 import { DEFAULT_LIMIT, type Found, MAX_LIMIT } from "@cpr-memory/core/features/search/memory-search";
 import { describeResult, missingNote, type SearchResult } from "@cpr-memory/core/features/search/results";
 import { searchMemory } from "@cpr-memory/core/features/search/wiring";
 import type { Filters } from "@cpr-memory/core/ports/search-index";
+import { clock, plugins, project } from "@cpr-memory/core/workspace/context";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { clock, plugins, project } from "@cpr-memory/core/workspace/wiring-base";
 import type { Command } from "commander";
 import { anyWorkspace, memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { printJson, warn } from "../terminal/output.ts";

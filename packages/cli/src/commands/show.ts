@@ -15,7 +15,7 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (target: string, options: Window & { all?: boolean; json?: boolean }) => {
       const window = options.all ? { line: 1, lines: Number.MAX_SAFE_INTEGER } : options;
-      const shown = await (await memoryWorkspace()).use(viewer).show(target, window, process.cwd());
+      const shown = await (await memoryWorkspace()).get(viewer).show(target, window, process.cwd());
       report(options, shown, ({ text }) => text);
       if (options.json) return;
       const { path, line, endLine, totalLines } = shown;

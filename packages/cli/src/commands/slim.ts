@@ -4,13 +4,13 @@ import { type SlimOptions, slimmer, slimPlan } from "@cpr-memory/core/app/tokens
 import { CprError } from "@cpr-memory/core/base/errors";
 import { isInside, pathFrom, realPath } from "@cpr-memory/core/base/files/paths";
 import { git } from "@cpr-memory/core/base/places/git";
-import { counted } from "@cpr-memory/core/base/wording";
+import { counted, digits } from "@cpr-memory/core/base/wording";
 import type { SlimPlan } from "@cpr-memory/core/features/slim/plan";
-import { digits } from "@cpr-memory/core/features/tokens/gate";
 import { percentSaved } from "@cpr-memory/core/model/tokens/report";
-import { openWorkspace, type Workspace } from "@cpr-memory/core/workspace/open";
-import { project, settings } from "@cpr-memory/core/workspace/wiring-base";
+import { project, settings } from "@cpr-memory/core/workspace/context";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
 import { type Command, Option } from "commander";
+import { open } from "../built-in-plugins.ts";
 import { anyWorkspace, collect, withExamples } from "../command.ts";
 import { columns, report, warn } from "../terminal/output.ts";
 import { ENCODING_HELP, tier } from "../token-formats/options.ts";
@@ -87,11 +87,11 @@ function describe(summary: Summary): string {
 /** The project that the file lies in, which need not be the current one. */
 async function workspaceFor(file: string): Promise<Workspace> {
   const current = await anyWorkspace();
-  const { root, checkout, configFile } = current.use(project);
+  const { root, checkout, configFile } = current.get(project);
   if (!existsSync(dirname(file))) throw new CprError(`${file}: no such file.`);
   // Outside any project the root is just the current folder, which says nothing about a file further down.
   const isOurs = checkout || configFile ? isInside(root, file) : dirname(file) === resolve(root, ".claude");
-  return isOurs ? current : openWorkspace(dirname(file), process.env);
+  return isOurs ? current : open(dirname(file), process.env);
 }
 
 async function run(typed: string, options: Options): Promise<void> {

@@ -2,8 +2,8 @@ import { examine, type Status } from "@cpr-memory/core/app/status";
 import { timestamp, toMinute } from "@cpr-memory/core/base/time";
 import { counted } from "@cpr-memory/core/base/wording";
 import type { SpaceState } from "@cpr-memory/core/features/sync/wiring-state";
-import { openWorkspace } from "@cpr-memory/core/workspace/open";
 import type { Command } from "commander";
+import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
 import { columns, report } from "../terminal/output.ts";
 
@@ -33,7 +33,7 @@ export default function define(command: Command): void {
   withExamples(command, "cpr status", "cpr status --json")
     .option("--json", "print JSON")
     .action(async (options: { json?: boolean }) => {
-      const { status } = await examine(await openWorkspace(process.cwd(), process.env), false);
+      const { status } = await examine(await open(process.cwd(), process.env), false);
       report(options, status, describe);
     });
 }

@@ -3,8 +3,8 @@ import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { counted } from "@cpr-memory/core/base/wording";
 import { agentSetup } from "@cpr-memory/core/features/setup/wiring";
 import type { StatusInput } from "@cpr-memory/core/ports/agent/setup";
-import { openWorkspace } from "@cpr-memory/core/workspace/open";
 import type { Command } from "commander";
+import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
 import { readStdin } from "../terminal/input.ts";
 import { report, warn } from "../terminal/output.ts";
@@ -39,7 +39,7 @@ export default function define(command: Command): void {
       const { cwd = process.cwd(), sessionId, contextUsed = null } = await readPayload();
       let seen: Glance;
       try {
-        seen = glance(await openWorkspace(cwd, process.env), sessionId);
+        seen = glance(await open(cwd, process.env), sessionId);
       } catch (error) {
         // The client shows nothing at all for a command that fails.
         if (!isExpected(error)) throw error;

@@ -3,7 +3,7 @@ import { failureProposals } from "@cpr-memory/core/features/knowledge/wiring-pro
 import { SCRATCHPAD_FATES, type TidyOptions } from "@cpr-memory/core/features/tidy/plan";
 import type { TidyResult } from "@cpr-memory/core/features/tidy/tidier";
 import { tidier } from "@cpr-memory/core/features/tidy/wiring";
-import { settings } from "@cpr-memory/core/workspace/wiring-base";
+import { settings } from "@cpr-memory/core/workspace/context";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { warnOfHeld } from "../terminal/held.ts";

@@ -1,8 +1,8 @@
 import { TASK_STATUSES, type TaskStatus } from "@cpr-memory/core/model/documents/schemas/todo";
 import type { TaskDetails } from "@cpr-memory/core/model/edits/tasks";
 import { TODO } from "@cpr-memory/core/model/spaces";
+import { newReader } from "@cpr-memory/core/workspace/memory/reader";
 import { type Task, tasksIn } from "@cpr-memory/core/workspace/memory/tasks";
-import { memoryReader } from "@cpr-memory/core/workspace/wiring-reader";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { record, TEXT_HELP, textOf } from "../recording.ts";
@@ -42,7 +42,7 @@ function row({ id, status, title, parent, blockedBy, dependencies, outcome }: Ta
 }
 
 async function list(options: { all?: boolean; status?: TaskStatus; json?: boolean }): Promise<void> {
-  const todo = await memoryReader(await memoryWorkspace(), "fail").document(TODO);
+  const todo = await (await memoryWorkspace()).get(newReader)("fail").document(TODO);
   const tasks = tasksIn(todo).filter(({ status }) =>
     options.status ? status === options.status : options.all || status !== "done",
   );

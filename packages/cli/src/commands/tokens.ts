@@ -2,7 +2,7 @@ import { tokenReport } from "@cpr-memory/core/app/tokens";
 import { UsageError } from "@cpr-memory/core/base/errors";
 import type { Limits } from "@cpr-memory/core/features/tokens/gate";
 import type { CompressionTier } from "@cpr-memory/core/model/settings";
-import { plugins } from "@cpr-memory/core/workspace/wiring-base";
+import { plugins } from "@cpr-memory/core/workspace/context";
 import { type Command, Option } from "commander";
 import { anyWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { report, warn } from "../terminal/output.ts";
@@ -28,7 +28,7 @@ async function run(files: string[], options: Options): Promise<void> {
     throw new UsageError("--max-growth needs a revision to compare with, such as --base origin/main.");
   }
   const workspace = await anyWorkspace();
-  const encodings = workspace.use(plugins).names("tokenizers");
+  const encodings = workspace.get(plugins).names("tokenizers");
   if (encoding !== undefined && !encodings.includes(encoding)) {
     throw new UsageError(`--encoding must be one of ${encodings.join(", ")}, not "${encoding}".`);
   }

@@ -1,8 +1,8 @@
 import { CprError } from "@cpr-memory/core/base/errors";
 import { approve, describeTerms } from "@cpr-memory/core/features/setup/wiring";
-import { openWorkspace } from "@cpr-memory/core/workspace/open";
-import { project, settings } from "@cpr-memory/core/workspace/wiring-base";
+import { project, settings } from "@cpr-memory/core/workspace/context";
 import type { Command } from "commander";
+import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
 import { report } from "../terminal/output.ts";
 
@@ -11,11 +11,11 @@ export default function define(command: Command): void {
     .option("-y, --yes", "accepted for scripts: running this command is the approval")
     .option("--json", "print JSON")
     .action(async (options: { json?: boolean }) => {
-      const workspace = await openWorkspace(process.cwd(), process.env);
-      const { root, mainRoot, configFile } = workspace.use(project);
+      const workspace = await open(process.cwd(), process.env);
+      const { root, mainRoot, configFile } = workspace.get(project);
       if (!configFile) throw new CprError(`${root} has no .cprrc to approve. Run \`cpr init\` there.`);
       await approve(workspace);
-      const terms = workspace.use(settings);
+      const terms = workspace.get(settings);
       const approved = {
         root: mainRoot,
         project: terms.project ?? null,

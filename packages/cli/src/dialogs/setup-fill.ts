@@ -7,8 +7,8 @@ import {
 import type { ShownChange } from "@cpr-memory/core/features/setup/wiring";
 import { syncAll } from "@cpr-memory/core/features/sync/wiring";
 import { findImports, importPath } from "@cpr-memory/core/features/transfer/wiring";
+import { files } from "@cpr-memory/core/workspace/memory/files";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { files } from "@cpr-memory/core/workspace/wiring-base";
 import { ask, canAsk } from "../terminal/ask.ts";
 import { warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
@@ -49,7 +49,7 @@ async function pull(workspace: Workspace): Promise<number> {
 
 /** Fills an approved memory. The remotes come first, so that no template stands in the way of a file that they have. */
 export async function fillMemory(workspace: Workspace, isNew: boolean, options: { yes?: boolean }): Promise<Filled> {
-  const memory = workspace.use(files);
+  const memory = workspace.get(files);
   createMemoryFolder(memory);
   const pulled = isNew || absentStarterFiles(memory).length > 0 ? await pull(workspace) : 0;
   const written = await writeStarterFiles(memory);

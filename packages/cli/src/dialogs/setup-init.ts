@@ -13,8 +13,9 @@ import {
   shownChanges,
 } from "@cpr-memory/core/features/setup/wiring";
 import { AGENT_COMMANDS } from "@cpr-memory/core/ports/agent/allowed";
-import { openWorkspace, type Workspace } from "@cpr-memory/core/workspace/open";
-import { approval, home, project, settings } from "@cpr-memory/core/workspace/wiring-base";
+import { approval, home, project, settings } from "@cpr-memory/core/workspace/context";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { open } from "../built-in-plugins.ts";
 import { anyWorkspace } from "../command.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { warn } from "../terminal/output.ts";
@@ -42,9 +43,9 @@ async function confirmTerms({ use }: Workspace, options: InitOptions): Promise<v
 }
 
 export async function initialise(options: InitOptions): Promise<InitResult> {
-  const before = await openWorkspace(process.cwd(), process.env);
-  const found = before.use(project);
-  const userHome = before.use(home);
+  const before = await open(process.cwd(), process.env);
+  const found = before.get(project);
+  const userHome = before.get(home);
   // A `.cprrc` in, say, the home folder would claim every folder below it.
   const inProject = Boolean(!options.global || found.checkout || found.configFile);
   if (inProject && statSync(found.memoryDir, { throwIfNoEntry: false })?.isDirectory() === false) {
@@ -74,7 +75,7 @@ export async function initialise(options: InitOptions): Promise<InitResult> {
 
   const result: InitResult = {
     root: inProject ? found.mainRoot : null,
-    project: newId ?? before.use(settings).project ?? null,
+    project: newId ?? before.get(settings).project ?? null,
     changes: shownChanges(plan.changes, found.root),
     pulled: 0,
     captured: 0,
@@ -83,8 +84,8 @@ export async function initialise(options: InitOptions): Promise<InitResult> {
   if (options.dryRun || !inProject) return result;
 
   if (newId) rememberProjectId(found, newId, userHome);
-  const isNew = !before.use(approval).approved;
-  if (isNew) await approve(await openWorkspace(process.cwd(), process.env));
+  const isNew = !before.get(approval).approved;
+  if (isNew) await approve(await open(process.cwd(), process.env));
   const filled = await fillMemory(await anyWorkspace(), isNew, options);
   return { ...result, ...filled, changes: [...result.changes, ...filled.changes] };
 }

@@ -3,12 +3,13 @@ import { text as readAll } from "node:stream/consumers";
 import type { HookEvent, HookProtocol } from "@cpr-memory/core";
 import { answer } from "@cpr-memory/core/app/hooks/answer";
 import { failed, notApproved, onceApproved, redactedCause } from "@cpr-memory/core/app/hooks/off";
-import { openWorkspace, unattended } from "@cpr-memory/core/workspace/open";
+import { approval, plugins, project } from "@cpr-memory/core/workspace/context";
+import { files } from "@cpr-memory/core/workspace/memory/files";
+import { unattended } from "@cpr-memory/core/workspace/open";
 import { PluginHost } from "@cpr-memory/core/workspace/plugins/host";
 import { FailureLog } from "@cpr-memory/core/workspace/state/failure-log";
-import { approval, files, plugins, project } from "@cpr-memory/core/workspace/wiring-base";
-import { marks } from "@cpr-memory/core/workspace/wiring-marks";
-import { BUILT_IN_PLUGINS } from "../built-in-plugins.ts";
+import { marks } from "@cpr-memory/core/workspace/state/session-marks";
+import { BUILT_IN_PLUGINS, open } from "../built-in-plugins.ts";
 
 /** Whatever a plugin or a disk does, the agent waits no longer than this. */
 const DEADLINE_MS = 8000;
@@ -18,7 +19,7 @@ async function protocolOf(agent: string): Promise<HookProtocol> {
   const builtIn = new PluginHost(BUILT_IN_PLUGINS);
   const host = builtIn.names("agents").includes(agent)
     ? builtIn
-    : (await openWorkspace(".", unattended(process.env))).use(plugins);
+    : (await open(".", unattended(process.env))).get(plugins);
   return (await host.get("agents", agent)).hooks;
 }
 
@@ -28,7 +29,7 @@ async function textFor(
   event: HookEvent,
   payload: string,
 ): Promise<string | undefined> {
-  const workspace = await openWorkspace(event.cwd, unattended(process.env));
+  const workspace = await open(event.cwd, unattended(process.env));
   const { use } = workspace;
   const starts = event.type === "session-start";
   const state = use(approval);

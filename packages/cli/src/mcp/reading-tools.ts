@@ -3,7 +3,7 @@ import { kindOf, mentionOf, periodOf } from "@cpr-memory/core/features/search/fi
 import { describeResult, missingNote, type SearchResult } from "@cpr-memory/core/features/search/results";
 import { searchMemory } from "@cpr-memory/core/features/search/wiring";
 import { MAX_SESSIONS, MIN_BUDGET } from "@cpr-memory/core/model/settings";
-import { clock, plugins, project, settings } from "@cpr-memory/core/workspace/wiring-base";
+import { clock, plugins, project, settings } from "@cpr-memory/core/workspace/context";
 import { z } from "zod";
 import { fitting, REPLY_TOKENS } from "./budget.ts";
 import { defineTool, type Tool } from "./tool.ts";
@@ -66,7 +66,7 @@ export const show: Tool = defineTool({
   readOnly: true,
   async run(workspace, { target, ...window }) {
     const { viewer } = await import("@cpr-memory/core/features/search/wiring-viewer");
-    const shown = await workspace.use(viewer).show(target, window);
+    const shown = await workspace.get(viewer).show(target, window);
     const { kept, cut } = fitting(shown.text.split("\n"));
     const end = Math.min(shown.line + kept.length - 1, shown.endLine);
     const missing = missingNote(shown);
@@ -93,7 +93,7 @@ export const resume: Tool = defineTool({
     budget: z.int().min(MIN_BUDGET).max(REPLY_TOKENS).optional().describe("In tokens"),
   }),
   readOnly: true,
-  async run(workspace, { budget = workspace.use(settings).resume.budget, ...request }) {
+  async run(workspace, { budget = workspace.get(settings).resume.budget, ...request }) {
     const { composeBrief } = await import("@cpr-memory/core/app/brief");
     const { text, shown, omitted } = await composeBrief(workspace, {
       ...request,

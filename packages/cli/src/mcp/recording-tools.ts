@@ -8,8 +8,8 @@ import { defineTool, type Tool } from "./tool.ts";
 const STATUSES = { start: "in-progress", block: "blocked", done: "done" } as const;
 
 async function recording(workspace: Workspace, work: (recorder: Recorder) => Promise<Recorded>): Promise<string> {
-  const { recorder } = await import("@cpr-memory/core/workspace/wiring-recorder");
-  const { id, path, text, changed } = await work(workspace.use(recorder));
+  const { recorder } = await import("@cpr-memory/core/workspace/memory/recorder");
+  const { id, path, text, changed } = await work(workspace.get(recorder));
   return `${changed ? "Recorded" : "Already"} in ${path} (${id}): ${shorten(text, 200)}`;
 }
 

@@ -3,12 +3,12 @@ import type { Environment } from "@cpr-memory/core";
 import { workspaces } from "@cpr-memory/core/app/kept-workspace";
 import { afterChanges } from "@cpr-memory/core/app/worker/wake";
 import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
-import { printable } from "@cpr-memory/core/base/printable";
 import { VERSION } from "@cpr-memory/core/base/version";
-import { shorten } from "@cpr-memory/core/base/wording";
+import { printable, shorten } from "@cpr-memory/core/base/wording";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { open } from "../built-in-plugins.ts";
 import { warn } from "../terminal/output.ts";
 import { resume, search, show } from "./reading-tools.ts";
 import { record, todo } from "./recording-tools.ts";
@@ -39,14 +39,14 @@ async function call(
 
 /** Serves the project that `dir` lies in until standard input ends. Nothing is read before the first tool call. */
 export function serve(dir: string, env: Environment): void {
-  const open = workspaces(dir, env);
+  const kept = workspaces(open, dir, env);
   const server = (): McpServer => {
     const created = new McpServer({ name: "cpr", version: VERSION }, { instructions: INSTRUCTIONS });
     for (const tool of TOOLS) {
       const annotations = tool.readOnly ? { readOnlyHint: true } : { destructiveHint: false };
       const _meta = tool.alwaysLoad ? { "anthropic/alwaysLoad": true } : undefined;
       const config = { description: tool.description, inputSchema: tool.input, annotations, _meta };
-      created.registerTool(tool.name, config, (input) => call(tool, input, open));
+      created.registerTool(tool.name, config, (input) => call(tool, input, kept));
     }
     return created;
   };

@@ -1,4 +1,4 @@
-import { digits } from "@cpr-memory/core/features/tokens/gate";
+import { digits } from "@cpr-memory/core/base/wording";
 import { percentSaved } from "@cpr-memory/core/model/tokens/report";
 import type { Tokenizer } from "@cpr-memory/core/model/tokens/tokenizer";
 

@@ -1,6 +1,6 @@
 import { CprError } from "@cpr-memory/core/base/errors";
 import { readText, withoutBom } from "@cpr-memory/core/base/files/read";
-import { printable } from "@cpr-memory/core/base/printable";
+import { printable } from "@cpr-memory/core/base/wording";
 import type { CompressionTier } from "@cpr-memory/core/model/settings";
 import type { Tokenizer } from "@cpr-memory/core/model/tokens/tokenizer";
 import type { Compressor, RuleSaving } from "@cpr-memory/core/ports/compressor";

@@ -1,4 +1,4 @@
-import { printable } from "@cpr-memory/core/base/printable";
+import { printable } from "@cpr-memory/core/base/wording";
 
 /** Data, on stdout. Terminal escapes in it are dropped. */
 export function print(text: string): void {

@@ -1,4 +1,5 @@
-import { type CheckedReport, digits } from "@cpr-memory/core/features/tokens/gate";
+import { digits } from "@cpr-memory/core/base/wording";
+import type { CheckedReport } from "@cpr-memory/core/features/tokens/gate";
 import { fileRows, headline, savingRows, standIn, TIER_MEANINGS, verdict } from "./wording.ts";
 
 /** A file's name may hold anything, and must stay text on the page. */

@@ -1,5 +1,5 @@
-import { counted } from "@cpr-memory/core/base/wording";
-import { type CheckedReport, digits } from "@cpr-memory/core/features/tokens/gate";
+import { counted, digits } from "@cpr-memory/core/base/wording";
+import type { CheckedReport } from "@cpr-memory/core/features/tokens/gate";
 import { columns } from "../terminal/output.ts";
 import { bar, fileRows, headline, savingRows, standIn, TIER_MEANINGS, verdict } from "./wording.ts";
 

@@ -1,4 +1,5 @@
-import { type CheckedReport, digits } from "@cpr-memory/core/features/tokens/gate";
+import { digits } from "@cpr-memory/core/base/wording";
+import type { CheckedReport } from "@cpr-memory/core/features/tokens/gate";
 import { type LoadTier, percentSaved, SAVINGS, type Saving } from "@cpr-memory/core/model/tokens/report";
 
 const BAR_WIDTH = 16;

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { runJob, upkeep } from "@cpr-memory/core/app/worker/steps";
 import { findProject } from "@cpr-memory/core/base/places/project";
-import { openWorkspace, unattended } from "@cpr-memory/core/workspace/open";
+import { approval } from "@cpr-memory/core/workspace/context";
+import { unattended } from "@cpr-memory/core/workspace/open";
 import { FailureLog } from "@cpr-memory/core/workspace/state/failure-log";
 import { JobQueue } from "@cpr-memory/core/workspace/state/queue";
 import { WORKER_LIFETIME_MS, WorkerSlot } from "@cpr-memory/core/workspace/state/slot";
-import { approval } from "@cpr-memory/core/workspace/wiring-base";
+import { open } from "../built-in-plugins.ts";
 
 /** The client writes a turn to its transcript a moment after the hook. A burst of hooks also becomes one round. */
 const SETTLE_MS = 450;
@@ -16,8 +17,8 @@ async function round(queue: JobQueue, slot: WorkerSlot): Promise<boolean> {
   await sleep(SETTLE_MS);
   // The memory folder may have been deleted, and must not come back by itself.
   if (!slot.isHeld()) return false;
-  const workspace = await openWorkspace(".", unattended(process.env));
-  if (!workspace.use(approval).approved) return false;
+  const workspace = await open(".", unattended(process.env));
+  if (!workspace.get(approval).approved) return false;
   for (const { job, finish } of waiting) {
     if (job) await runJob(workspace, job);
     finish();

@@ -10,13 +10,15 @@ import { describeArrival, syncNotices } from "../features/sync/wiring-notices.ts
 import { arrivals, syncState } from "../features/sync/wiring-state.ts";
 import type { CompressionTier } from "../model/settings.ts";
 import { estimator } from "../model/tokens/estimate.ts";
+import { identity } from "../workspace/config/identity.ts";
+import { plugins, project, settings } from "../workspace/context.ts";
+import { schemas } from "../workspace/memory/documents.ts";
+import { events } from "../workspace/memory/event-log.ts";
+import { files } from "../workspace/memory/files.ts";
+import { newReader } from "../workspace/memory/reader.ts";
+import { sessionCatalog } from "../workspace/memory/session-catalog.ts";
 import type { Workspace } from "../workspace/open.ts";
-import { files, plugins, project, settings } from "../workspace/wiring-base.ts";
-import { schemas } from "../workspace/wiring-documents.ts";
-import { events, identity } from "../workspace/wiring-events.ts";
-import { failures } from "../workspace/wiring-failures.ts";
-import { memoryReader } from "../workspace/wiring-reader.ts";
-import { sessionCatalog } from "../workspace/wiring-sessions.ts";
+import { failures } from "../workspace/state/failure-log.ts";
 
 export interface BriefOptions extends Partial<BriefRequest> {
   /** In tokens. The default is `resume.budget`, or no limit for `full` and `views`. */
@@ -38,7 +40,7 @@ export const TITLE = "# cpr memory: a record of earlier work on this project";
 
 export async function briefer(workspace: Workspace): Promise<Briefer> {
   const { use } = workspace;
-  const reader = memoryReader(workspace);
+  const reader = workspace.get(newReader)();
   const { reopenCommand } = await use(plugins).get("agents", DEFAULT_AGENT);
   return new Briefer(
     reader,
@@ -51,7 +53,7 @@ export async function briefer(workspace: Workspace): Promise<Briefer> {
 }
 
 function ownNotices(workspace: Workspace, delivered: boolean): string[] {
-  const failed = workspace.use(failures).unreported(delivered);
+  const failed = workspace.get(failures).unreported(delivered);
   const last = failed.at(-1);
   const line = last && `${counted(failed.length, "hook failure")} (\`cpr status\` has more). Last: ${last.message}`;
   return [...(line ? [line] : []), ...syncNotices(syncState(workspace))];
@@ -92,7 +94,7 @@ export async function render(
   parts: Part[],
   options: BriefOptions,
 ): Promise<Brief> {
-  const { resume, ccl } = workspace.use(settings);
+  const { resume, ccl } = workspace.get(settings);
   const whole = options.full || Boolean(options.views?.length);
   const unlimited = Number.POSITIVE_INFINITY;
   const limits = {

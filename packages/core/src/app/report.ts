@@ -4,19 +4,20 @@ import type { ReportContents } from "../features/report/contents.ts";
 import { costsOf } from "../features/report/costs.ts";
 import { ReportGatherer } from "../features/report/gatherer.ts";
 import { SharedFiles } from "../features/report/shared-files.ts";
-import { openWorkspace, type Workspace } from "../workspace/open.ts";
-import { clock, environment, files, home, project, settings } from "../workspace/wiring-base.ts";
-import { schemas } from "../workspace/wiring-documents.ts";
-import { events } from "../workspace/wiring-events.ts";
-import { memoryReader } from "../workspace/wiring-reader.ts";
-import { sessionCatalog } from "../workspace/wiring-sessions.ts";
+import { clock, environment, home, project, settings } from "../workspace/context.ts";
+import { schemas } from "../workspace/memory/documents.ts";
+import { events } from "../workspace/memory/event-log.ts";
+import { files } from "../workspace/memory/files.ts";
+import { newReader } from "../workspace/memory/reader.ts";
+import { sessionCatalog } from "../workspace/memory/session-catalog.ts";
+import { opener, type Workspace } from "../workspace/open.ts";
 import { briefParts, render, TITLE } from "./brief.ts";
 import { tokenizerOf, tokenReport } from "./tokens.ts";
 
 /** A new workspace, since services that were already made hold the files of all spaces. */
 async function sharedOnly({ use }: Workspace): Promise<Workspace> {
-  const workspace = await openWorkspace(use(project).root, use(environment));
-  return workspace.provide(files, new SharedFiles(use(project), use(home)));
+  const workspace = await use(opener)(use(project).root, use(environment));
+  return workspace.set(files, new SharedFiles(use(project), use(home)));
 }
 
 async function briefText(workspace: Workspace, withPrivate: boolean): Promise<string> {
@@ -29,7 +30,7 @@ async function briefText(workspace: Workspace, withPrivate: boolean): Promise<st
 export async function reportContents(whole: Workspace, withPrivate: boolean): Promise<ReportContents> {
   const workspace = withPrivate ? whole : await sharedOnly(whole);
   const { use } = workspace;
-  const sources = memoryReader(workspace);
+  const sources = workspace.get(newReader)();
   const gatherer = new ReportGatherer(sources, use(files), use(schemas), use(sessionCatalog), use(events));
   const text = await briefText(workspace, withPrivate);
   const tokenizer = await tokenizerOf(workspace);

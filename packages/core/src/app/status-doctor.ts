@@ -6,8 +6,8 @@ import { findProject } from "../base/places/project.ts";
 import { checkRemotes } from "../features/sync/wiring-remotes.ts";
 import { routesOrProblem } from "../features/sync/wiring-state.ts";
 import { error, type Problem, warning } from "../ports/agent/problem.ts";
-import { openWorkspace, type Workspace } from "../workspace/open.ts";
-import { home, plugins, project, settings } from "../workspace/wiring-base.ts";
+import { home, plugins, project, settings } from "../workspace/context.ts";
+import type { Open, Workspace } from "../workspace/open.ts";
 import { type Area, asProblem, examine, hasMemory, inspectAgent } from "./status.ts";
 
 export interface Check {
@@ -56,10 +56,10 @@ async function remoteProblems(workspace: Workspace): Promise<Problem[]> {
 }
 
 /** All that `cpr status` looks at, and what is too slow for it. One fault does not hide the others. */
-export async function runChecks(cwd: string, env: Environment): Promise<Check[]> {
+export async function runChecks(open: Open, cwd: string, env: Environment): Promise<Check[]> {
   let workspace: Workspace;
   try {
-    workspace = await openWorkspace(cwd, env);
+    workspace = await open(cwd, env);
   } catch (cause) {
     return [
       { name: "settings", problems: [asProblem(cause)] },

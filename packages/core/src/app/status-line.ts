@@ -1,9 +1,9 @@
 import { syncSummary } from "../features/sync/wiring-notices.ts";
 import { syncState } from "../features/sync/wiring-state.ts";
+import { approval, project } from "../workspace/context.ts";
+import { events } from "../workspace/memory/event-log.ts";
 import type { Workspace } from "../workspace/open.ts";
-import { approval, project } from "../workspace/wiring-base.ts";
-import { events } from "../workspace/wiring-events.ts";
-import { failures } from "../workspace/wiring-failures.ts";
+import { failures } from "../workspace/state/failure-log.ts";
 
 /** What is cheap enough to look up after every reply. Null where the folder is not set up. */
 export interface Glance {

@@ -11,13 +11,14 @@ import { syncProblems } from "../features/sync/wiring-notices.ts";
 import { type SpaceState, syncState } from "../features/sync/wiring-state.ts";
 import { error, type Problem, warning } from "../ports/agent/problem.ts";
 import type { Inspection } from "../ports/agent/setup.ts";
+import { approval, environment, home, plugins, project, settings } from "../workspace/context.ts";
+import { schemas } from "../workspace/memory/documents.ts";
+import { events } from "../workspace/memory/event-log.ts";
+import { files } from "../workspace/memory/files.ts";
+import { sessionCatalog } from "../workspace/memory/session-catalog.ts";
 import type { Workspace } from "../workspace/open.ts";
 import type { HookFailure } from "../workspace/state/failure-log.ts";
-import { approval, environment, files, home, plugins, project, settings } from "../workspace/wiring-base.ts";
-import { schemas } from "../workspace/wiring-documents.ts";
-import { events } from "../workspace/wiring-events.ts";
-import { failures } from "../workspace/wiring-failures.ts";
-import { sessionCatalog } from "../workspace/wiring-sessions.ts";
+import { failures } from "../workspace/state/failure-log.ts";
 
 /** What `cpr status --json` prints. */
 export interface Status extends MemoryHealth {

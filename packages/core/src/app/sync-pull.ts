@@ -5,13 +5,13 @@ import type { Route } from "../features/sync/routes.ts";
 import { readStatus, type SyncStatus } from "../features/sync/status.ts";
 import { routesOrProblem, syncDirOf } from "../features/sync/wiring-state.ts";
 import { SPACES } from "../model/spaces.ts";
+import { settings } from "../workspace/context.ts";
 import type { Workspace } from "../workspace/open.ts";
-import { settings } from "../workspace/wiring-base.ts";
 import { runDetached } from "./worker/wake.ts";
 
 /** Only the default store is looked at from here: any other folder may be on a drive that hangs. */
 function isCurrent(workspace: Workspace, route: Route, status: SyncStatus): boolean {
-  const sameProject = route.space === "user" || status.project === workspace.use(settings).project;
+  const sameProject = route.space === "user" || status.project === workspace.get(settings).project;
   if (route.source !== "default" || status.remote !== route.name || !sameProject || status.lastError) return false;
   const names = ifPresent(() => readdirSync(join(route.name, status.prefix ?? "", "heads"))) ?? [];
   return names.every((name) => name.startsWith(".") || status.heads.includes(name));

@@ -17,9 +17,10 @@ import { remoteOn, withStorage } from "../features/sync/wiring-remotes.ts";
 import { routeInput, syncDirOf } from "../features/sync/wiring-state.ts";
 import type { Purge } from "../model/commits/commit.ts";
 import { SPACES, type Space } from "../model/spaces.ts";
+import { home, project } from "../workspace/context.ts";
+import { files } from "../workspace/memory/files.ts";
 import type { Workspace } from "../workspace/open.ts";
-import { files, home, project } from "../workspace/wiring-base.ts";
-import { failures } from "../workspace/wiring-failures.ts";
+import { failures } from "../workspace/state/failure-log.ts";
 
 /** Deletes all in `.state/` that was derived from the files or the transcripts. It is rebuilt without what was purged. */
 async function dropDerived(workspace: Workspace, route: Route, purges: Purge[]): Promise<void> {

@@ -9,10 +9,10 @@ import { ifPresent } from "../base/files/read.ts";
 import { planSlim, type SlimPlan } from "../features/slim/plan.ts";
 import type { Overrides } from "../features/slim/sections.ts";
 import { Slimmer } from "../features/slim/slimmer.ts";
-import { readMarkdown } from "../model/documents/limits.ts";
 import type { CompressionTier } from "../model/settings.ts";
+import { environment, home, project, settings } from "../workspace/context.ts";
+import { readMarkdown } from "../workspace/memory/markdown-file.ts";
 import type { Workspace } from "../workspace/open.ts";
-import { environment, home, project, settings } from "../workspace/wiring-base.ts";
 import { shorthandOf, tokenizerOf } from "./tokens.ts";
 
 export const slimmer: Service<Slimmer> = service(

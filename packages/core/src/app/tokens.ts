@@ -7,10 +7,11 @@ import type { CompressionTier } from "../model/settings.ts";
 import { DECISIONS, MEMORY, NOTES, PRIVATE_MEMORY, PROFILE, SCRATCHPAD, TODO } from "../model/spaces.ts";
 import { measure, type Survey } from "../model/tokens/report.ts";
 import type { Tokenizer } from "../model/tokens/tokenizer.ts";
+import { environment, plugins, project, settings } from "../workspace/context.ts";
+import { schemas } from "../workspace/memory/documents.ts";
+import { files } from "../workspace/memory/files.ts";
+import { sessionCatalog } from "../workspace/memory/session-catalog.ts";
 import type { Workspace } from "../workspace/open.ts";
-import { environment, files, plugins, project, settings } from "../workspace/wiring-base.ts";
-import { schemas } from "../workspace/wiring-documents.ts";
-import { sessionCatalog } from "../workspace/wiring-sessions.ts";
 import { composeBrief } from "./brief.ts";
 
 const WORKING_FILES = [PROFILE, MEMORY, PRIVATE_MEMORY, TODO, DECISIONS, NOTES, SCRATCHPAD];

@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from "node:util";
+
 /** Such as "1 task" or "3 entries". */
 export function counted(count: number, noun: string, plural: string = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
@@ -14,4 +16,13 @@ export function shorten(text: string, length: number): string {
     .slice(0, length - 1)
     .replace(/[\ud800-\udbff]$/, "")
     .trimEnd()}…`;
+}
+
+/** Without terminal escapes, control characters and text-direction overrides. Memory may come from anyone. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
+}
+
+export function digits(number: number): string {
+  return String(number).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }

@@ -63,3 +63,8 @@ export function belongsTo(space: Space, path: string): boolean {
 export function isDerived({ space, path }: FileRef): boolean {
   return path === `${vaultFolder(space, "sessions")}/INDEX.md`;
 }
+
+/** The folder, in the private space, with the conversation text that belongs to a digest. */
+export function rawFolder(name: string): string {
+  return `raw/${name}`;
+}

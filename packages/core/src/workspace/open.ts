@@ -1,24 +1,35 @@
-import { BUILT_IN_PLUGINS } from "../../../cli/src/built-in-plugins.ts";
-import { Container } from "../base/container.ts";
+import type { Provider } from "../base/container.ts";
+import { given, Scope } from "../base/container.ts";
 import { type Environment, findHome } from "../base/places/home.ts";
 import { findProject } from "../base/places/project.ts";
 import { approvalOf } from "./config/approval.ts";
 import { loadConfiguration } from "./config/load.ts";
 import { guardHome, guardProject } from "./config/private-places.ts";
 import { refuseUnknown } from "./config/unknown.ts";
+import * as context from "./context.ts";
+import type { LazyPlugin } from "./plugins/host.ts";
 import { PluginHost } from "./plugins/host.ts";
-import * as base from "./wiring-base.ts";
 
-export type Workspace = Container;
+export type Workspace = Scope;
 
-async function loadPlugins(specifiers: string[], root: string, approved: boolean): Promise<PluginHost> {
-  if (specifiers.length === 0) return new PluginHost(BUILT_IN_PLUGINS);
+export type Open = (cwd: string, env: Environment) => Promise<Workspace>;
+
+/** Opens another project, or this one afresh, with the same built-in plugins. */
+export const opener: Provider<Open> = given("opener");
+
+async function loadPlugins(
+  builtIn: LazyPlugin[],
+  specifiers: string[],
+  root: string,
+  approved: boolean,
+): Promise<PluginHost> {
+  if (specifiers.length === 0) return new PluginHost(builtIn);
   if (!approved) {
-    return new PluginHost(BUILT_IN_PLUGINS, [], ["The plugins in .cprrc are not loaded until you run `cpr trust`."]);
+    return new PluginHost(builtIn, [], ["The plugins in .cprrc are not loaded until you run `cpr trust`."]);
   }
   const { loadOutsidePlugins } = await import("./plugins/outside.ts");
   const { plugins, problems } = await loadOutsidePlugins(specifiers, root);
-  return new PluginHost(BUILT_IN_PLUGINS, plugins, problems);
+  return new PluginHost(builtIn, plugins, problems);
 }
 
 /**
@@ -30,7 +41,7 @@ export function unattended(env: Environment): Environment {
 }
 
 /** The services for the project that `cwd` lies in. It works before `cpr init` too, with default settings. */
-export async function openWorkspace(cwd: string, env: Environment): Promise<Workspace> {
+export async function openWorkspace(cwd: string, env: Environment, builtIn: LazyPlugin[]): Promise<Workspace> {
   const project = findProject(cwd);
   const home = findHome(env);
   guardHome(home);
@@ -38,11 +49,12 @@ export async function openWorkspace(cwd: string, env: Environment): Promise<Work
   if (!env.CPR_UNATTENDED) refuseUnknown(configuration.unknown);
   const approval = approvalOf(project, configuration.settings, home, env);
   guardProject(project, approval.approved || approval.changed.length > 0);
-  return new Container()
-    .provide(base.environment, env)
-    .provide(base.home, home)
-    .provide(base.project, project)
-    .provide(base.configuration, configuration)
-    .provide(base.approval, approval)
-    .provide(base.plugins, await loadPlugins(configuration.settings.plugins, project.root, approval.approved));
+  return new Scope()
+    .set(opener, (dir, otherEnv) => openWorkspace(dir, otherEnv, builtIn))
+    .set(context.environment, env)
+    .set(context.home, home)
+    .set(context.project, project)
+    .set(context.configuration, configuration)
+    .set(context.approval, approval)
+    .set(context.plugins, await loadPlugins(builtIn, configuration.settings.plugins, project.root, approval.approved));
 }

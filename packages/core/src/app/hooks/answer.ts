@@ -1,6 +1,6 @@
 import type { HookEvent } from "../../index.ts";
+import { settings } from "../../workspace/context.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import { settings } from "../../workspace/wiring-base.ts";
 import { handOver } from "../worker/wake.ts";
 
 export interface HookCall<Event extends HookEvent = HookEvent> {
@@ -23,7 +23,7 @@ export async function answer(call: HookCall): Promise<string | undefined> {
   const { sessionId, transcript } = event;
   const capture = (lastReply?: string): Promise<void> =>
     handOver(workspace, { type: "capture", agent, sessionId, transcript, lastReply });
-  const switches = workspace.use(settings).recall;
+  const switches = workspace.get(settings).recall;
   switch (event.type) {
     case "session-start":
       return (await import("./session-start.ts")).startSession({ ...call, event });

@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import { readCache } from "../../base/files/read.ts";
 import { findHome } from "../../base/places/home.ts";
 import { findProject, type Project } from "../../base/places/project.ts";
-import { printable } from "../../base/printable.ts";
-import { shorten } from "../../base/wording.ts";
+import { printable, shorten } from "../../base/wording.ts";
 import { type Approval, approvedProjects } from "../../workspace/config/approval.ts";
 import { causeOf } from "../../workspace/state/failure-log.ts";
 

@@ -1,21 +1,21 @@
 import { readFileSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
 import { ifPresent } from "../../base/files/read.ts";
-import { printable } from "../../base/printable.ts";
+import { printable } from "../../base/wording.ts";
 import { fixesFor, topicsFor, warningsFor } from "../../features/recall/match.ts";
 import type { Reminder } from "../../features/recall/table.ts";
 import { recallSources } from "../../features/recall/wiring.ts";
 import type { Action, HookEvent } from "../../index.ts";
+import { project } from "../../workspace/context.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import { project } from "../../workspace/wiring-base.ts";
-import { marks } from "../../workspace/wiring-marks.ts";
+import { marks } from "../../workspace/state/session-marks.ts";
 
 type RecallEvent = Extract<HookEvent, { type: "prompt" | "before-action" | "action-failed" }>;
 
 const MOST = 2;
 
 async function liveTable(workspace: Workspace): Promise<Buffer> {
-  const sources = workspace.use(recallSources);
+  const sources = workspace.get(recallSources);
   const saved = ifPresent(() => readFileSync(sources.liveTable));
   if (saved?.indexOf(sources.stamp()) === 0) return saved;
   const { recallBuilder } = await import("../../features/recall/wiring-builder.ts");
@@ -33,7 +33,7 @@ function fromRoot({ use }: Workspace, { cwd }: HookEvent, action: Action): Actio
 async function matches(workspace: Workspace, event: RecallEvent): Promise<Reminder[]> {
   const live = await liveTable(workspace);
   if (event.type === "prompt") return topicsFor(live, event.text);
-  const past = ifPresent(() => readFileSync(workspace.use(recallSources).pastTable));
+  const past = ifPresent(() => readFileSync(workspace.get(recallSources).pastTable));
   const tables = past ? [live, past] : [live];
   if (event.type === "before-action") return warningsFor(tables, fromRoot(workspace, event, event.action));
   return fixesFor(tables, event.action, event.error);
@@ -43,6 +43,6 @@ async function matches(workspace: Workspace, event: RecallEvent): Promise<Remind
 export async function recall(workspace: Workspace, event: RecallEvent): Promise<string | undefined> {
   const found = (await matches(workspace, event)).filter(({ session }) => session !== event.sessionId);
   const best = [...new Set(found.map(({ text }) => text))].slice(0, MOST);
-  const unheard = best.filter((text) => workspace.use(marks).first(event.sessionId, `${event.type} ${text}`));
+  const unheard = best.filter((text) => workspace.get(marks).first(event.sessionId, `${event.type} ${text}`));
   return unheard.length > 0 ? printable(unheard.map((text) => `cpr memory: ${text}`).join("\n")) : undefined;
 }

@@ -4,10 +4,10 @@ import { changedParts, type Told, toldAfter, toldBy } from "../../features/brief
 import { captureSession, pendingTranscripts } from "../../features/capture/wiring-capture.ts";
 import type { HookEvent } from "../../index.ts";
 import { unknownNotice } from "../../workspace/config/unknown.ts";
-import { configuration, home, settings } from "../../workspace/wiring-base.ts";
-import { failures } from "../../workspace/wiring-failures.ts";
-import { marks } from "../../workspace/wiring-marks.ts";
-import { sessionCatalog } from "../../workspace/wiring-sessions.ts";
+import { configuration, home, settings } from "../../workspace/context.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { failures } from "../../workspace/state/failure-log.ts";
+import { marks } from "../../workspace/state/session-marks.ts";
 import { type BriefOptions, briefParts, render, TITLE } from "../brief.ts";
 import { pullForSession } from "../sync-pull.ts";
 import { handOver } from "../worker/wake.ts";
@@ -30,7 +30,7 @@ async function captureFirst({ workspace, agent, event }: Start): Promise<number>
     event.source === "compacted" ? [{ agent, sessionId, transcript }] : await pendingTranscripts(workspace);
   for (const session of missed.slice(0, CAUGHT_UP_NOW)) {
     const result = await captureSession(workspace, { ...session, waitMs: CAPTURE_MS });
-    for (const problem of result?.problems ?? []) workspace.use(failures).add("capture", problem);
+    for (const problem of result?.problems ?? []) workspace.get(failures).add("capture", problem);
   }
   return missed.length;
 }

@@ -4,8 +4,9 @@ import { writeCache } from "../../base/files/write.ts";
 import { VERSION } from "../../base/version.ts";
 import type { HookEvent } from "../../index.ts";
 import { MEMORY, PRIVATE_MEMORY, PROFILE } from "../../model/spaces.ts";
-import { files, project, settings } from "../../workspace/wiring-base.ts";
-import { marks } from "../../workspace/wiring-marks.ts";
+import { project, settings } from "../../workspace/context.ts";
+import { files } from "../../workspace/memory/files.ts";
+import { marks } from "../../workspace/state/session-marks.ts";
 import type { HookCall } from "./answer.ts";
 
 type SubagentStart = HookCall<Extract<HookEvent, { type: "subagent-start" }>>;
@@ -35,5 +36,5 @@ async function standingNotes(call: SubagentStart): Promise<string> {
 export async function startSubagent(call: SubagentStart): Promise<string | undefined> {
   const { workspace, event } = call;
   const text = await standingNotes(call);
-  return text && workspace.use(marks).first(event.sessionId, `subagent ${event.subagent}`) ? text : undefined;
+  return text && workspace.get(marks).first(event.sessionId, `subagent ${event.subagent}`) ? text : undefined;
 }

@@ -5,12 +5,12 @@ import { writeCache } from "../../base/files/write.ts";
 import { captureProject, captureSession } from "../../features/capture/wiring-capture.ts";
 import { recallBuilder } from "../../features/recall/wiring-builder.ts";
 import { refreshIndex } from "../../features/search/wiring.ts";
+import { project, settings } from "../../workspace/context.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import type { Workspace } from "../../workspace/open.ts";
+import { failures } from "../../workspace/state/failure-log.ts";
 import type { Job } from "../../workspace/state/queue.ts";
-import { project, settings } from "../../workspace/wiring-base.ts";
-import { failures } from "../../workspace/wiring-failures.ts";
-import { marks } from "../../workspace/wiring-marks.ts";
-import { sessionCatalog } from "../../workspace/wiring-sessions.ts";
+import { marks } from "../../workspace/state/session-marks.ts";
 
 const POLL_MS = 100;
 
@@ -28,7 +28,7 @@ export function runJob(workspace: Workspace, job: Job): Promise<void> {
     if (job.type === "changed") return;
     const results = job.type === "capture" ? [await captureSession(workspace, job)] : await captureProject(workspace);
     for (const problem of results.flatMap((result) => result?.problems ?? []))
-      workspace.use(failures).add("capture", problem);
+      workspace.get(failures).add("capture", problem);
   });
 }
 
@@ -39,9 +39,9 @@ async function rebuild(workspace: Workspace): Promise<void> {
     await builder.buildLive();
     await builder.buildPast();
   });
-  await attempt(workspace, "listing sessions", () => workspace.use(sessionCatalog).warm());
+  await attempt(workspace, "listing sessions", () => workspace.get(sessionCatalog).warm());
   await attempt(workspace, "indexing", () => refreshIndex(workspace));
-  await attempt(workspace, "clean-up", () => workspace.use(marks).sweep());
+  await attempt(workspace, "clean-up", () => workspace.get(marks).sweep());
 }
 
 /** Waits until `sync.interval` has passed since the last background sync. False if a job came first. */
@@ -60,7 +60,7 @@ async function untilDue({ use }: Workspace, isIdle: () => boolean): Promise<bool
 /** What follows every round of jobs. `isIdle` turns false when there is something more urgent than waiting. */
 export async function upkeep(workspace: Workspace, isIdle: () => boolean): Promise<void> {
   await rebuild(workspace);
-  if (!workspace.use(settings).sync.auto || !(await untilDue(workspace, isIdle))) return;
+  if (!workspace.get(settings).sync.auto || !(await untilDue(workspace, isIdle))) return;
   // A remote that fails is no failure of a hook: the sync's own status has it.
   await attempt(workspace, "sync", async () => {
     const results = await (await import("../../features/sync/wiring.ts")).syncAll(workspace);

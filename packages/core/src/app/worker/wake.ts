@@ -1,10 +1,11 @@
 import type { ChildProcess } from "node:child_process";
 import { join } from "node:path";
+import { approval, environment, project, settings } from "../../workspace/context.ts";
+import { files } from "../../workspace/memory/files.ts";
 import type { Workspace } from "../../workspace/open.ts";
+import { failures } from "../../workspace/state/failure-log.ts";
 import { type Job, JobQueue } from "../../workspace/state/queue.ts";
 import { WorkerSlot } from "../../workspace/state/slot.ts";
-import { approval, environment, files, project, settings } from "../../workspace/wiring-base.ts";
-import { failures } from "../../workspace/wiring-failures.ts";
 
 /** Every chunk of the bundle lies beside the command. */
 const COMMAND = join(import.meta.dirname, "cpr.cjs");
@@ -25,17 +26,17 @@ export async function runDetached({ use }: Workspace, args: string[]): Promise<C
 
 /** Starts the detached worker, unless one is running. */
 async function startWorker(workspace: Workspace): Promise<void> {
-  const slot = new WorkerSlot(workspace.use(project).stateDir);
+  const slot = new WorkerSlot(workspace.get(project).stateDir);
   if (!slot.claim()) return;
   const worker = await runDetached(workspace, ["worker"]);
-  worker.on("error", (error) => workspace.use(failures).add("starting the worker", error));
+  worker.on("error", (error) => workspace.get(failures).add("starting the worker", error));
   if (worker.pid) slot.giveTo(worker.pid);
   else slot.release();
 }
 
 /** Leaves a job for the worker. */
 export async function handOver(workspace: Workspace, job: Job): Promise<void> {
-  new JobQueue(workspace.use(project).stateDir).add(job);
+  new JobQueue(workspace.get(project).stateDir).add(job);
   await startWorker(workspace);
 }
 

@@ -1,5 +1,4 @@
-import { printable } from "../../base/printable.ts";
-import { counted, oneLine } from "../../base/wording.ts";
+import { counted, oneLine, printable } from "../../base/wording.ts";
 import { hanging } from "../../model/documents/edit.ts";
 import { fit, type Measure, type Shown } from "./fit.ts";
 import { inert, inertLine } from "./inert.ts";

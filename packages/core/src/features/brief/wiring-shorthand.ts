@@ -4,8 +4,8 @@ import { writeCache } from "../../base/files/write.ts";
 import { VERSION } from "../../base/version.ts";
 import type { CompressionTier } from "../../model/settings.ts";
 import { estimator } from "../../model/tokens/estimate.ts";
+import { plugins, project, settings } from "../../workspace/context.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import { plugins, project, settings } from "../../workspace/wiring-base.ts";
 
 export interface BriefShorthand {
   shorten(text: string): string;

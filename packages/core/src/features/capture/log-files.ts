@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { ifPresent } from "../../base/files/read.ts";
 import type { SessionLog } from "../../model/session-log/log.ts";
 import { parseSessionLog } from "../../model/session-log/log-parse.ts";
-import { type FileRef, slugOf } from "../../model/spaces.ts";
+import { type FileRef, rawFolder, slugOf } from "../../model/spaces.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
 import type { Digest } from "./digest/digest.ts";
 import type { Parts } from "./raw-text.ts";
@@ -10,11 +10,6 @@ import { digestFile } from "./result.ts";
 
 const FILLER =
   /\b(?:a|an|the|please|can|could|would|you|i|we|me|my|to|of|so|ok|okay|oh|just|that|this|is|it)\b|['’](?:s|re|ve|ll|d|m)\b/gi;
-
-/** The folder, in the private space, with the conversation text that belongs to a digest. */
-export function rawFolder(name: string): string {
-  return `raw/${name}`;
-}
 
 async function shortId(sessionId: string): Promise<string> {
   return (await import("../../model/documents/ids.ts")).derivedId(sessionId);

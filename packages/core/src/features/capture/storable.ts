@@ -1,4 +1,4 @@
-import { printable } from "../../base/printable.ts";
+import { printable } from "../../base/wording.ts";
 
 /** Text as it can be stored and read back: no control characters, which could also hide a secret, and no half pairs. */
 export function storable(text: string): string {

@@ -4,9 +4,9 @@ import type { OnProgress } from "../../../../cli/src/terminal/progress.ts";
 import { type Service, service } from "../../base/container.ts";
 import { CprError, isExpected, messageOf } from "../../base/errors.ts";
 import type { TranscriptSource } from "../../ports/agent/transcripts.ts";
+import { environment, plugins, project } from "../../workspace/context.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import { environment, plugins, project } from "../../workspace/wiring-base.ts";
-import { sessionCatalog } from "../../workspace/wiring-sessions.ts";
 import type { Capturer } from "./capturer.ts";
 import { findPending, type PendingTranscript } from "./pending.ts";
 import { projectFolders } from "./project-folders.ts";
@@ -23,7 +23,7 @@ async function sourceOf({ use }: Workspace, agent: string): Promise<TranscriptSo
 
 async function allSources(workspace: Workspace): Promise<Map<string, TranscriptSource>> {
   const sources = new Map<string, TranscriptSource>();
-  for (const agent of workspace.use(plugins).names("agents")) sources.set(agent, await sourceOf(workspace, agent));
+  for (const agent of workspace.get(plugins).names("agents")) sources.set(agent, await sourceOf(workspace, agent));
   return sources;
 }
 
@@ -71,7 +71,7 @@ export async function pendingTranscripts(
   workspace: Workspace,
   { thorough = false }: { thorough?: boolean } = {},
 ): Promise<PendingTranscript[]> {
-  return findPending(workspace.use(project), await allSources(workspace), workspace.use(states), thorough);
+  return findPending(workspace.get(project), await allSources(workspace), workspace.get(states), thorough);
 }
 
 /** One transcript that cannot be read does not stop the others. A memory that cannot be written does. */
@@ -90,11 +90,11 @@ async function captureEach(
       results.push(await capturer.capture(sources.get(agent) as TranscriptSource, { agent, ...session }));
     } catch (error) {
       const { path } = error as NodeJS.ErrnoException;
-      if (!isExpected(error) || path?.startsWith(workspace.use(project).memoryDir)) throw error;
+      if (!isExpected(error) || path?.startsWith(workspace.get(project).memoryDir)) throw error;
       results.push({ ...session, changed: false, failed: true, problems: [messageOf(error)] });
     }
   }
-  await workspace.use(sessionCatalog).warm();
+  await workspace.get(sessionCatalog).warm();
   onProgress?.(results.length, transcripts.length);
   return results;
 }
@@ -102,7 +102,7 @@ async function captureEach(
 /** Captures all that is new in this project's transcripts, oldest first. */
 export async function captureProject(workspace: Workspace, onProgress?: OnProgress): Promise<CaptureResult[]> {
   const sources = await allSources(workspace);
-  const pending = findPending(workspace.use(project), sources, workspace.use(states), true);
+  const pending = findPending(workspace.get(project), sources, workspace.get(states), true);
   return captureEach(workspace, sources, pending.reverse(), onProgress);
 }
 

@@ -1,7 +1,8 @@
 import type { Use } from "../../base/container.ts";
-import { files } from "../../workspace/wiring-base.ts";
-import { events, identity } from "../../workspace/wiring-events.ts";
-import { sessionCatalog } from "../../workspace/wiring-sessions.ts";
+import { identity } from "../../workspace/config/identity.ts";
+import { events } from "../../workspace/memory/event-log.ts";
+import { files } from "../../workspace/memory/files.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type CaptureCollaborators, Capturer } from "./capturer.ts";
 import { forgotten } from "./wiring-forgotten.ts";
 

@@ -3,13 +3,14 @@ import { dirname, resolve, sep } from "node:path";
 import { listInstructions } from "@cpr-memory/agent-claude-code/instructions";
 import { CprError } from "../../base/errors.ts";
 import { dayOf } from "../../base/time.ts";
-import { readMarkdown } from "../../model/documents/limits.ts";
 import type { DocumentSchema } from "../../model/documents/schema.ts";
 import { memorySchema } from "../../model/documents/schemas/facts.ts";
 import { type FileRef, isDerived, SPACES } from "../../model/spaces.ts";
+import { clock, project, settings } from "../../workspace/context.ts";
+import { schemas } from "../../workspace/memory/documents.ts";
+import { files } from "../../workspace/memory/files.ts";
+import { readMarkdown } from "../../workspace/memory/markdown-file.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import { clock, files, project, settings } from "../../workspace/wiring-base.ts";
-import { schemas } from "../../workspace/wiring-documents.ts";
 import { instructionFiles } from "../preserve/wiring.ts";
 import type { Finding } from "./finding.ts";
 import { type LintTarget, lint } from "./linter.ts";
@@ -65,8 +66,8 @@ function named(workspace: Workspace, typed: string, all: boolean): LintTarget[] 
   if (exists && statSync(absolute).isDirectory()) {
     return everything(workspace, all).filter((target) => target.absolute.startsWith(absolute + sep));
   }
-  const file = workspace.use(files).locate(absolute);
-  if (file && existsSync(workspace.use(files).absolute(file))) return [memoryTarget(workspace, file)];
+  const file = workspace.get(files).locate(absolute);
+  if (file && existsSync(workspace.get(files).absolute(file))) return [memoryTarget(workspace, file)];
   if (!exists) throw new CprError(`${typed}: no such file.`);
   return [instructionTarget(workspace, absolute, () => readMarkdown(absolute, typed))];
 }
@@ -75,7 +76,7 @@ function named(workspace: Workspace, typed: string, all: boolean): LintTarget[] 
 export async function lintWorkspace(workspace: Workspace, paths: string[] = [], all = false): Promise<LintReport> {
   const wanted = paths.length > 0 ? paths.flatMap((path) => named(workspace, path, all)) : everything(workspace, all);
   const targets = [...new Map(wanted.map((target) => [target.absolute, target])).values()];
-  const findings = await lint(targets, new ProjectPaths(workspace.use(project)), dayOf(workspace.use(clock)()));
+  const findings = await lint(targets, new ProjectPaths(workspace.get(project)), dayOf(workspace.get(clock)()));
   const errors = findings.filter(({ severity }) => severity === "error").length;
   return { files: targets.length, errors, warnings: findings.length - errors, findings };
 }

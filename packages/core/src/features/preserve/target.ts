@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { CprError } from "../../base/errors.ts";
 import { ifPresent } from "../../base/files/read.ts";
-import { readMarkdown } from "../../model/documents/limits.ts";
+import { readMarkdown } from "../../workspace/memory/markdown-file.ts";
 
 /** The instruction files of one project: those that an agent loads by itself. */
 export class InstructionFiles {

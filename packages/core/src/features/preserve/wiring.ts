@@ -1,6 +1,7 @@
 import { type Service, service } from "../../base/container.ts";
-import { clock, files, project } from "../../workspace/wiring-base.ts";
-import { events } from "../../workspace/wiring-events.ts";
+import { clock, project } from "../../workspace/context.ts";
+import { events } from "../../workspace/memory/event-log.ts";
+import { files } from "../../workspace/memory/files.ts";
 import { Preserver } from "./preserver.ts";
 import { InstructionFiles } from "./target.ts";
 

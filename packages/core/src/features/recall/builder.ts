@@ -1,9 +1,10 @@
 import { fingerprint, readCache, readText } from "../../base/files/read.ts";
 import { writeAtomic, writeCache } from "../../base/files/write.ts";
+import { shownText } from "../../model/documents/shown.ts";
 import { withoutFixed } from "../../model/session-log/fixed.ts";
 import { DECISIONS, type FileRef } from "../../model/spaces.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { type MemoryReader, shownText } from "../../workspace/memory/reader.ts";
+import type { MemoryReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { decisionReminders, failureReminders, sessionReminders, topicReminder } from "./reminders.ts";
 import type { RecallSources } from "./sources.ts";

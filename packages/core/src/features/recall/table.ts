@@ -1,4 +1,4 @@
-import { printable } from "../../base/printable.ts";
+import { printable } from "../../base/wording.ts";
 import { inertLine } from "../brief/inert.ts";
 
 /** Something worth saying at the right moment. */

@@ -1,5 +1,6 @@
 import { type Service, service } from "../../base/container.ts";
-import { files, project, settings } from "../../workspace/wiring-base.ts";
+import { project, settings } from "../../workspace/context.ts";
+import { files } from "../../workspace/memory/files.ts";
 import { RecallSources } from "./sources.ts";
 
 export const recallSources: Service<RecallSources> = service(

@@ -1,12 +1,13 @@
 import { basename } from "node:path/posix";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
+import { shownText } from "../../model/documents/shown.ts";
 import { CONFLICT_MARK } from "../../model/documents/stamp.ts";
 import { conflictsIn } from "../../model/merge/conflicts.ts";
 import { DECISIONS, SPACES, TODO } from "../../model/spaces.ts";
 import type { EventLog, LoggedEvent } from "../../workspace/memory/event-log.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { type MemoryReader, shownText } from "../../workspace/memory/reader.ts";
+import type { MemoryReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Task, tasksIn } from "../../workspace/memory/tasks.ts";
 import type { Decision, Moment, ShownConflict, Timeline } from "./contents.ts";

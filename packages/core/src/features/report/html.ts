@@ -1,5 +1,5 @@
 import MarkdownIt, { type Token } from "markdown-it";
-import { printable } from "../../base/printable.ts";
+import { printable } from "../../base/wording.ts";
 
 /** Markup that is safe as it stands. Any string that is not one of these gets escaped. */
 export class Html {

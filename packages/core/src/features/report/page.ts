@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { timestamp, toMinute } from "../../base/time.ts";
 import { VERSION } from "../../base/version.ts";
-import { digits } from "../tokens/gate.ts";
+import { digits } from "../../base/wording.ts";
 import type { ReportContents } from "./contents.ts";
 import { FILTER } from "./filter.ts";
 import { Html, html } from "./html.ts";

@@ -1,6 +1,5 @@
-import { counted } from "../../base/wording.ts";
+import { counted, digits } from "../../base/wording.ts";
 import type { LoadTier } from "../../model/tokens/report.ts";
-import { digits } from "../tokens/gate.ts";
 import type { FileCost, ReportContents } from "./contents.ts";
 import { type Html, html, panel } from "./html.ts";
 

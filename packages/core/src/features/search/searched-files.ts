@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { readMarkdown } from "../../model/documents/limits.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { readMarkdown } from "../../workspace/memory/markdown-file.ts";
 import { type Area, memoryAreas, type SearchedFile } from "./areas.ts";
 import { type ProjectFiles, projectArea } from "./project-files.ts";
 

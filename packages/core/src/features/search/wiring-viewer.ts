@@ -1,6 +1,6 @@
 import { type Service, service } from "../../base/container.ts";
-import { schemas } from "../../workspace/wiring-documents.ts";
-import { sessionCatalog } from "../../workspace/wiring-sessions.ts";
+import { schemas } from "../../workspace/memory/documents.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { Viewer } from "./show.ts";
 import { searchedFiles } from "./wiring.ts";
 

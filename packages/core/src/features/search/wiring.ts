@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { type Service, service } from "../../base/container.ts";
+import { clock, plugins, project, settings } from "../../workspace/context.ts";
+import { files } from "../../workspace/memory/files.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import { clock, files, plugins, project, settings } from "../../workspace/wiring-base.ts";
 import { Indexer } from "./indexer.ts";
 import { type Found, MemorySearch, type SearchOptions } from "./memory-search.ts";
 import type { SearchResult } from "./results.ts";
@@ -25,7 +26,7 @@ const memorySearch: Service<MemorySearch> = service("memorySearch", (use) => {
   const indexer = new Indexer(
     use(searchedFiles),
     use(plugins).schemas.map((schema) => `${schema.name} ${schema.tier} ${schema.paths} ${schema.split}`),
-    async () => use((await import("../../workspace/wiring-documents.ts")).schemas),
+    async () => use((await import("../../workspace/memory/documents.ts")).schemas),
   );
   const folder = join(use(project).stateDir, "index", encodeURIComponent(name));
   return new MemorySearch(
@@ -41,17 +42,17 @@ const memorySearch: Service<MemorySearch> = service("memorySearch", (use) => {
 
 /** Best first, one result for each entry or session. With an empty query, the newest that pass the filters. */
 export function searchMemory(workspace: Workspace, query: string, filters: SearchOptions = {}): Promise<Found> {
-  return workspace.use(memorySearch).search(query, filters);
+  return workspace.get(memorySearch).search(query, filters);
 }
 
 /** The thorough pass, which also sees edits inside the vault. It returns a message for each file it could not read. */
 export function refreshIndex(workspace: Workspace): Promise<string[]> {
-  return workspace.use(memorySearch).refresh();
+  return workspace.get(memorySearch).refresh();
 }
 
 /** Erases the index, also under a running MCP server. Call it after the text has left the files. */
 export function dropIndex(workspace: Workspace): Promise<void> {
-  return workspace.use(memorySearch).drop();
+  return workspace.get(memorySearch).drop();
 }
 
 /** The sessions that are most about `topic`. `id` is the session's id, and `path` the file that matched best. */

@@ -8,9 +8,10 @@ import type { Environment, Home } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { AgentSetup, Launcher, SetupPlan, SetupTarget } from "../../ports/agent/setup.ts";
 import { setApproval, type Terms } from "../../workspace/config/approval.ts";
+import { home, project, settings } from "../../workspace/context.ts";
+import { files } from "../../workspace/memory/files.ts";
 import type { Workspace } from "../../workspace/open.ts";
 import { PluginHost } from "../../workspace/plugins/host.ts";
-import { files, home, project, settings } from "../../workspace/wiring-base.ts";
 import { createMemoryFolder } from "./starter-files.ts";
 
 /** A changed file, as it is shown and as `--json` prints it. */

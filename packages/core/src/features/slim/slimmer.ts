@@ -5,7 +5,7 @@ import { CprError } from "../../base/errors.ts";
 import { withLock } from "../../base/files/lock.ts";
 import { ifPresent, readCache, readText } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
-import { readMarkdown } from "../../model/documents/limits.ts";
+import { readMarkdown } from "../../workspace/memory/markdown-file.ts";
 import type { SlimPlan } from "./plan.ts";
 
 /** What one `--write` did. Paths are from the project root. */

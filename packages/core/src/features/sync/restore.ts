@@ -2,9 +2,9 @@ import { CprError } from "../../base/errors.ts";
 import { shortId } from "../../model/commits/commit.ts";
 import { hashOf } from "../../model/commits/hash.ts";
 import { type FileRef, SPACES, type Space } from "../../model/spaces.ts";
+import { events } from "../../workspace/memory/event-log.ts";
+import { files } from "../../workspace/memory/files.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import { files } from "../../workspace/wiring-base.ts";
-import { events } from "../../workspace/wiring-events.ts";
 import { planRestore, planUndo, type Restoration } from "./history/restore-plan.ts";
 import { engines, type SpaceResult, syncAll } from "./wiring.ts";
 
@@ -49,7 +49,7 @@ export async function planRestoring(workspace: Workspace, request: RestoreReques
 
 /** Restoring is an edit like any other, so it can be undone in turn. It replaces only what history has. */
 export async function carryOutRestoring(workspace: Workspace, plan: RestorePlan): Promise<SpaceResult[]> {
-  const memory = workspace.use(files);
+  const memory = workspace.get(files);
   const results: SpaceResult[] = [];
   for (const [space, changes] of plan) {
     await memory.locked(space, async () => {
@@ -61,7 +61,7 @@ export async function carryOutRestoring(workspace: Workspace, plan: RestorePlan)
       }
       for (const { path, text } of changes) if (text !== undefined) memory.write({ space, path }, text);
       const text = changes.map(({ path }) => path).join(", ");
-      await workspace.use(events).add(space, { action: "restore", text });
+      await workspace.get(events).add(space, { action: "restore", text });
     });
     const remove = changes.flatMap(({ path, text }) => (text === undefined ? path : []));
     const confirm = changes.map(({ path }) => path);

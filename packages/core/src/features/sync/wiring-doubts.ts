@@ -1,9 +1,9 @@
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { liesWithin, publicAddress } from "../../base/places/address.ts";
 import { git } from "../../base/places/git.ts";
+import { identity } from "../../workspace/config/identity.ts";
+import { project } from "../../workspace/context.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import { project } from "../../workspace/wiring-base.ts";
-import { identity } from "../../workspace/wiring-events.ts";
 import { remoteOn, routes, withStorage } from "./wiring-remotes.ts";
 
 /** Who last wrote to the private and user spaces there. What cannot be decrypted says nothing. */
@@ -32,6 +32,6 @@ export function exposedToGit({ use }: Workspace, url: URL): string | undefined {
 /** Why this address seems to be someone else's own remote, if it does. */
 export async function ownedByOthers(workspace: Workspace, url: URL): Promise<string | undefined> {
   const authors = await authorsOn(workspace, url);
-  if (authors.length === 0 || authors.includes(workspace.use(identity).author)) return undefined;
+  if (authors.length === 0 || authors.includes(workspace.get(identity).author)) return undefined;
   return `${publicAddress(url)} holds the private memory of ${authors.join(" and ")}, which would be merged with yours. A team shares a remote with --team.`;
 }

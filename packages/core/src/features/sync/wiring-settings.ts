@@ -9,8 +9,9 @@ import type { StorageAdapter } from "../../ports/storage/storage.ts";
 import { requireApproval, setApproval } from "../../workspace/config/approval.ts";
 import { withTeamRemote } from "../../workspace/config/project-file.ts";
 import { readUserConfig, updateUserConfig } from "../../workspace/config/user-config.ts";
-import { openWorkspace, type Workspace } from "../../workspace/open.ts";
-import { approval, environment, files, home, project, settings } from "../../workspace/wiring-base.ts";
+import { approval, environment, home, project, settings } from "../../workspace/context.ts";
+import { files } from "../../workspace/memory/files.ts";
+import { opener, type Workspace } from "../../workspace/open.ts";
 import { updateKnownRemotes } from "./known-remotes.ts";
 import { ownAddress, teamAddress, teamOverride } from "./routes.ts";
 import { settle } from "./settle.ts";
@@ -21,7 +22,7 @@ import { routeInput, syncDirOf } from "./wiring-state.ts";
 
 /** The same workspace, after its settings have changed. */
 export function reopened({ use }: Workspace): Promise<Workspace> {
-  return openWorkspace(use(project).root, use(environment));
+  return use(opener)(use(project).root, use(environment));
 }
 
 /** The project's id. A changed remote need not be approved yet, since these commands are about to replace it. */
@@ -57,7 +58,7 @@ export function located(workspace: Workspace, url: URL): Promise<URL> {
 export function reach(workspace: Workspace, url: URL, create: boolean): Promise<void> {
   const probe = async (storage: StorageAdapter): Promise<void> => {
     for await (const _key of storage.list("user/heads/")) break;
-    if (await storage.locate?.()) await settle(workspace.use(home), url);
+    if (await storage.locate?.()) await settle(workspace.get(home), url);
   };
   return withStorage(workspace, { url, source: "" }, probe, create);
 }
@@ -81,7 +82,7 @@ export async function setOwnRemote(workspace: Workspace, url: URL | undefined): 
 /** Sets the team's address or key for this machine. */
 export function setTeamOverride(workspace: Workspace, change: { remote?: string; key?: string }): Promise<void> {
   const id = teamProject(workspace);
-  return updateUserConfig(workspace.use(home), (config) => {
+  return updateUserConfig(workspace.get(home), (config) => {
     const own = { ...teamOverride(config, id), ...change };
     const others = Object.entries(config.projects ?? {}).filter(([name]) => name !== id);
     const projects = own.remote || own.key ? [...others, [id, own]] : others;

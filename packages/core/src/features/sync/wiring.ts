@@ -2,11 +2,12 @@ import { type Service, service } from "../../base/container.ts";
 import { isExpected, messageOf } from "../../base/errors.ts";
 import { SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
 import type { StorageAdapter } from "../../ports/storage/storage.ts";
+import { identity } from "../../workspace/config/identity.ts";
+import { clock, settings } from "../../workspace/context.ts";
+import { schemas } from "../../workspace/memory/documents.ts";
+import { files } from "../../workspace/memory/files.ts";
 import { withdrawDeleted } from "../../workspace/memory/withdraw.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import { clock, files, settings } from "../../workspace/wiring-base.ts";
-import { schemas } from "../../workspace/wiring-documents.ts";
-import { identity } from "../../workspace/wiring-events.ts";
 import { type Outcome, SyncEngine } from "./engine.ts";
 import { SyncFolder } from "./folder/folder.ts";
 import { loadState } from "./folder/state.ts";
@@ -82,7 +83,7 @@ async function syncSpace(
   storage: StorageAdapter,
   options: SyncOptions,
 ): Promise<Partial<Outcome>> {
-  const engine = workspace.use(engines)[route.space];
+  const engine = workspace.get(engines)[route.space];
   const failed = (failure: unknown): Partial<Outcome> => {
     if (!isExpected(failure)) throw failure;
     return { failure };
@@ -91,7 +92,7 @@ async function syncSpace(
     const attempt = async (): Promise<Outcome> => {
       if (route.team !== undefined && !options.dryRun) {
         const isMember = loadState(syncDirOf(workspace, route.space)).team === route.team;
-        await withdrawDeleted(workspace.use(files), isMember ? "known" : "new");
+        await withdrawDeleted(workspace.get(files), isMember ? "known" : "new");
       }
       return engine.sync({ remote: remoteOn(workspace, storage, route), team: route.team }, options);
     };
@@ -105,13 +106,13 @@ async function syncSpace(
       undone = await afterPurges(workspace, engine, route, state, sync);
     }
     if (route.space === "shared" && report?.pulled.some((path) => path.startsWith(vaultFolder("shared", "sessions")))) {
-      await (await import("../../workspace/memory/session-index.ts")).writeSessionIndex(workspace.use(files));
+      await (await import("../../workspace/memory/session-index.ts")).writeSessionIndex(workspace.get(files));
     }
     record(workspace, route, outcome);
     // These have a note of their own, which outlasts the status of one sync.
     return { ...outcome, report: report && { ...report, problems: [...undone, ...report.problems] } };
   };
-  if (route.space !== "user") workspace.use(files).create();
+  if (route.space !== "user") workspace.get(files).create();
   return engine.locked(work, options.waitMs).catch(failed);
 }
 

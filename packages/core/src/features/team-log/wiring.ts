@@ -1,7 +1,9 @@
 import { type Service, service } from "../../base/container.ts";
-import { clock, files } from "../../workspace/wiring-base.ts";
-import { events, identity } from "../../workspace/wiring-events.ts";
-import { sessionCatalog } from "../../workspace/wiring-sessions.ts";
+import { identity } from "../../workspace/config/identity.ts";
+import { clock } from "../../workspace/context.ts";
+import { events } from "../../workspace/memory/event-log.ts";
+import { files } from "../../workspace/memory/files.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { LogWriter } from "./log-writer.ts";
 
 export const logWriter: Service<LogWriter> = service(

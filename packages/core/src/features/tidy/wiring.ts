@@ -1,7 +1,9 @@
 import { type Service, service } from "../../base/container.ts";
-import { clock, files } from "../../workspace/wiring-base.ts";
-import { documents } from "../../workspace/wiring-documents.ts";
-import { events, identity } from "../../workspace/wiring-events.ts";
+import { identity } from "../../workspace/config/identity.ts";
+import { clock } from "../../workspace/context.ts";
+import { documents } from "../../workspace/memory/documents.ts";
+import { events } from "../../workspace/memory/event-log.ts";
+import { files } from "../../workspace/memory/files.ts";
 import { Recapper } from "./recapper.ts";
 import { Tidier } from "./tidier.ts";
 

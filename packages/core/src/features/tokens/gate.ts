@@ -1,3 +1,4 @@
+import { digits } from "../../base/wording.ts";
 import { SAVINGS, type Saving, sum, type TokenReport } from "../../model/tokens/report.ts";
 import type { Growth } from "./growth.ts";
 
@@ -31,10 +32,6 @@ export interface Findings {
   unmatched: string[];
   /** Why an instruction file could not be counted. */
   unreadable: string[];
-}
-
-export function digits(number: number): string {
-  return String(number).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }
 
 function atMost(kind: Check["kind"], subject: string, opening: string, tokens: number, limit: number): Check {

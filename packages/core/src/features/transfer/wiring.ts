@@ -4,10 +4,11 @@ import { configDir } from "@cpr-memory/agent-claude-code/paths";
 import { warn } from "../../../../cli/src/terminal/output.ts";
 import { type Service, service } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
+import { environment, project } from "../../workspace/context.ts";
+import { schemas } from "../../workspace/memory/documents.ts";
+import { events } from "../../workspace/memory/event-log.ts";
+import { files } from "../../workspace/memory/files.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import { environment, files, project } from "../../workspace/wiring-base.ts";
-import { schemas } from "../../workspace/wiring-documents.ts";
-import { events } from "../../workspace/wiring-events.ts";
 import { Importer, type ImportResult } from "./importer.ts";
 import { earlierSystemsIn, readSource } from "./read-source.ts";
 
@@ -19,7 +20,7 @@ function repositoryRoot({ use }: Workspace): string {
 }
 
 function agentMemory(workspace: Workspace): string {
-  return autoMemoryDir(workspace.use(environment), repositoryRoot(workspace));
+  return autoMemoryDir(workspace.get(environment), repositoryRoot(workspace));
 }
 
 export function importPath(workspace: Workspace, path: string, dryRun = false): Promise<ImportResult> {
@@ -29,7 +30,7 @@ export function importPath(workspace: Workspace, path: string, dryRun = false): 
 
 /** The earlier memory of this project that has something new to import: what to call it, and its path. */
 export async function findImports(workspace: Workspace): Promise<{ name: string; path: string }[]> {
-  const { root } = workspace.use(project);
+  const { root } = workspace.get(project);
   const inProject = earlierSystemsIn(root);
   const auto = agentMemory(workspace);
   const candidates = [
@@ -41,7 +42,7 @@ export async function findImports(workspace: Workspace): Promise<{ name: string;
     try {
       if ((await importPath(workspace, candidate.path, true)).imported.length === 0) continue;
       const other =
-        candidate.path === auto && autoMemorySharedWith(workspace.use(environment), repositoryRoot(workspace));
+        candidate.path === auto && autoMemorySharedWith(workspace.get(environment), repositoryRoot(workspace));
       if (!other) found.push(candidate);
       else
         warn(

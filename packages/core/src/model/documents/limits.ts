@@ -1,5 +1,4 @@
 import { CprError } from "../../base/errors.ts";
-import { readText } from "../../base/files/read.ts";
 
 /** Above the longest message that capture saves. */
 const MAX_LINE = 2_000_000;
@@ -42,11 +41,4 @@ export function checkLimits(text: string, name: string): void {
       `${name} has a list nested deeper than the limit of ${MAX_DEPTH} levels, at line ${deep + 1}. Flatten it.`,
     );
   }
-}
-
-/** Like `readText`, for Markdown that is about to be parsed. */
-export function readMarkdown(path: string, name: string = path): string | undefined {
-  const text = readText(path, name);
-  if (text !== undefined) checkLimits(text, name);
-  return text;
 }

@@ -1,8 +1,8 @@
 import { CprError } from "../../base/errors.ts";
 import { shorten } from "../../base/wording.ts";
-import { shownDocument, shownText } from "../../workspace/memory/reader.ts";
 import { type Document, type Entry, normalise } from "../documents/document.ts";
 import { idOf } from "../documents/ids.ts";
+import { shownDocument, shownText } from "../documents/shown.ts";
 
 interface Wanted {
   /** Such as "task", for messages. */

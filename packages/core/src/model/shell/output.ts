@@ -1,4 +1,4 @@
-import { printable } from "../../base/printable.ts";
+import { printable } from "../../base/wording.ts";
 import { withoutPrivateText } from "../secrets/private-text.ts";
 import { mainSteps, type Step } from "./steps.ts";
 

@@ -1,7 +1,11 @@
 import { hostname } from "node:os";
+import type { Provider } from "../../base/container.ts";
+import { derive } from "../../base/container.ts";
 import { git } from "../../base/places/git.ts";
 import type { Environment } from "../../base/places/home.ts";
+import type { Project } from "../../base/places/project.ts";
 import type { Settings } from "../../model/settings.ts";
+import { environment, project, settings } from "../context.ts";
 
 /** Who is writing, and where. Both are safe to put in a comment or an event's line. */
 export interface Identity {
@@ -33,3 +37,8 @@ export function findIdentity(user: Settings["user"], root: string, env: Environm
     machine: (plain(user.machine) ?? plain(hostname().split(".")[0]) ?? "unknown").replaceAll(" ", "-"),
   };
 }
+
+export const identity: Provider<Identity> = derive(
+  ({ user }: Settings, { root }: Project, env: Environment) => findIdentity(user, root, env),
+  [settings, project, environment],
+);

@@ -1,7 +1,12 @@
+import type { Provider } from "../../base/container.ts";
+import { derive, provide } from "../../base/container.ts";
 import { type Document, parseDocument } from "../../model/documents/document.ts";
-import type { SchemaRegistry } from "../../model/documents/registry.ts";
+import { SchemaRegistry } from "../../model/documents/registry.ts";
 import type { FileRef } from "../../model/spaces.ts";
+import { plugins } from "../context.ts";
+import type { PluginHost } from "../plugins/host.ts";
 import type { MemoryFiles } from "./files.ts";
+import { files } from "./files.ts";
 import { templateFor } from "./templates.ts";
 
 /** The memory files, parsed by their schemas. */
@@ -29,3 +34,10 @@ export class MemoryDocuments {
     return parseDocument(this.schemas.forPath(file.path), text ?? templateFor(file));
   }
 }
+
+export const schemas: Provider<SchemaRegistry> = derive(
+  (host: PluginHost) => new SchemaRegistry(host.schemas),
+  [plugins],
+);
+
+export const documents: Provider<MemoryDocuments> = provide(MemoryDocuments, [files, schemas]);

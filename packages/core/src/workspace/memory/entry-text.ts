@@ -1,6 +1,6 @@
 import { UsageError } from "../../base/errors.ts";
 import { withoutBom } from "../../base/files/read.ts";
-import { printable } from "../../base/printable.ts";
+import { printable } from "../../base/wording.ts";
 import { escapeMarks } from "../../model/documents/stamp.ts";
 import { findPrivateText } from "../../model/secrets/private-text.ts";
 import { redact } from "../../model/secrets/redact.ts";

@@ -1,3 +1,5 @@
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { type Clock, timestamp } from "../../base/time.ts";
 import { oneLine, shorten } from "../../base/wording.ts";
@@ -6,8 +8,11 @@ import { escapeMarks } from "../../model/documents/stamp.ts";
 import { withoutPrivateText } from "../../model/secrets/private-text.ts";
 import { type FileRef, SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
 import type { Identity } from "../config/identity.ts";
+import { identity } from "../config/identity.ts";
+import { clock } from "../context.ts";
 import { formatEvent, type MemoryEvent, parseEvent } from "./event.ts";
 import type { MemoryFiles } from "./files.ts";
+import { files } from "./files.ts";
 import { Standing } from "./standing.ts";
 
 const MAX_TEXT = 500;
@@ -99,3 +104,5 @@ export class EventLog {
     return events.reverse().map((event) => ({ ...event, space: file.space }));
   }
 }
+
+export const events: Provider<EventLog> = provide(EventLog, [files, identity, clock]);

@@ -1,5 +1,7 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
 import { makeFolder } from "../../base/files/privacy.ts";
 import { ifPresent, readText } from "../../base/files/read.ts";
@@ -8,6 +10,7 @@ import type { Home } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
 import { checkLimits } from "../../model/documents/limits.ts";
 import { belongsTo, type FileRef, type Space } from "../../model/spaces.ts";
+import { home, project } from "../context.ts";
 import { isLeftover } from "./leftovers.ts";
 import { noteCreated } from "./sync-location.ts";
 
@@ -155,3 +158,5 @@ export class MemoryFiles {
     return this.absolute(file);
   }
 }
+
+export const files: Provider<MemoryFiles> = provide(MemoryFiles, [project, home]);

@@ -6,8 +6,8 @@ import { isInside, realPath } from "../../base/files/paths.ts";
 import { readCache } from "../../base/files/read.ts";
 import { writeAtomic, writeCache } from "../../base/files/write.ts";
 import { hashOf } from "../../model/commits/hash.ts";
+import { home, project } from "../context.ts";
 import type { Workspace } from "../open.ts";
-import { home, project } from "../wiring-base.ts";
 
 export interface OutputOptions {
   yes?: boolean;

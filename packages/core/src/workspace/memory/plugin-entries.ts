@@ -1,10 +1,10 @@
 import { UsageError } from "../../base/errors.ts";
 import { fieldName } from "../../model/documents/fields.ts";
 import type { Space } from "../../model/spaces.ts";
+import { plugins } from "../context.ts";
 import type { Workspace } from "../open.ts";
-import { plugins } from "../wiring-base.ts";
-import { recorder } from "../wiring-recorder.ts";
 import type { Recorded } from "./recorder.ts";
+import { recorder } from "./recorder.ts";
 
 /** Adds an entry to the file of the plugin's schema of this name. Fields may be named in any letter case. */
 export async function recordEntry(

@@ -1,28 +1,18 @@
+import type { Provider } from "../../base/container.ts";
+import { derive } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { type Document, parseDocument } from "../../model/documents/document.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
-import { redact } from "../../model/secrets/redact.ts";
+import { shownText } from "../../model/documents/shown.ts";
 import type { SessionLog } from "../../model/session-log/log.ts";
 import { parseSessionLog } from "../../model/session-log/log-parse.ts";
 import { type FileRef, NOTES, type Space } from "../../model/spaces.ts";
 import { Credits } from "./credits.ts";
+import { schemas } from "./documents.ts";
 import type { EventLog, EventQuery, LoggedEvent } from "./event-log.ts";
 import type { MemoryFiles } from "./files.ts";
+import { files } from "./files.ts";
 import { Standing } from "./standing.ts";
-
-/**
- * Stored text as it may be shown. Give it a whole file: a line does not say that it lies in a `<private>` block or a
- * key. Each line keeps its number, so what is shown can be found in the file.
- */
-export function shownText(stored: string): Promise<string> {
-  return redact(stored, { keepLines: true });
-}
-
-/** The same for a document that is being edited. Never write the result back. */
-export async function shownDocument(stored: Document): Promise<Document> {
-  const text = await shownText(stored.source);
-  return text === stored.source ? stored : parseDocument(stored.schema, text);
-}
 
 /** The gate for all that is read out of memory. People edit the files, so secrets and `<private>` text are taken out. */
 export class MemoryReader {
@@ -87,3 +77,13 @@ export class MemoryReader {
     return this.attempt(() => this.files.read(file)) ?? "";
   }
 }
+
+/** Each use gets a new reader, since it collects that use's problems and a server keeps its workspace. */
+export type NewReader = (unreadable?: "skip" | "fail") => MemoryReader;
+
+export const newReader: Provider<NewReader> = derive(
+  (memory: MemoryFiles, registry: SchemaRegistry): NewReader =>
+    (unreadable) =>
+      new MemoryReader(memory, registry, unreadable),
+  [files, schemas],
+);

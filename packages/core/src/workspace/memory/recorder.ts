@@ -1,3 +1,5 @@
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf, timestamp, toMinute } from "../../base/time.ts";
 import { oneLine } from "../../base/wording.ts";
@@ -27,10 +29,15 @@ import {
   TODO,
 } from "../../model/spaces.ts";
 import type { Identity } from "../config/identity.ts";
+import { identity } from "../config/identity.ts";
+import { clock } from "../context.ts";
 import type { MemoryDocuments } from "./documents.ts";
+import { documents } from "./documents.ts";
 import { cleanFields, cleanText } from "./entry-text.ts";
 import type { EventLog } from "./event-log.ts";
+import { events } from "./event-log.ts";
 import type { MemoryFiles } from "./files.ts";
+import { files } from "./files.ts";
 import { noteWritten } from "./unsynced.ts";
 
 export interface Recorded {
@@ -221,3 +228,5 @@ export class Recorder {
     });
   }
 }
+
+export const recorder: Provider<Recorder> = provide(Recorder, [files, documents, events, identity, clock]);

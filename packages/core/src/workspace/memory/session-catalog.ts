@@ -1,11 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { fingerprint, readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import { parseSessionLog, splitDated } from "../../model/session-log/log-parse.ts";
 import { type FileRef, isDerived, vaultFolder } from "../../model/spaces.ts";
 import type { MemoryFiles } from "./files.ts";
+import { files } from "./files.ts";
 
 const SPACES = ["shared", "private"] as const;
 const VERSION = 1;
@@ -202,3 +205,5 @@ export class SessionCatalog {
     }
   }
 }
+
+export const sessionCatalog: Provider<SessionCatalog> = provide(SessionCatalog, [files]);

@@ -1,11 +1,14 @@
 import { appendFileSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import { type Clock, timestamp } from "../../base/time.ts";
 import { oneLine, shorten } from "../../base/wording.ts";
 import { SettingsError } from "../config/settings-error.ts";
+import { clock, stateDir } from "../context.ts";
 
 export interface HookFailure {
   time: string;
@@ -69,3 +72,5 @@ export class FailureLog {
     return fresh;
   }
 }
+
+export const failures: Provider<FailureLog> = provide(FailureLog, [stateDir, clock]);

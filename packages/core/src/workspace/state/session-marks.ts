@@ -1,9 +1,12 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { codeOf } from "../../base/errors.ts";
 import { ifPresent, readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import { slugOf } from "../../model/spaces.ts";
+import { stateDir } from "../context.ts";
 
 /** The client deletes a transcript after 30 days, and then its session cannot be resumed. */
 const KEPT_MS = 31 * 24 * 3600 * 1000;
@@ -77,3 +80,5 @@ function digest(text: string): string {
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return (hash >>> 0).toString(36);
 }
+
+export const marks: Provider<SessionMarks> = provide(SessionMarks, [stateDir]);

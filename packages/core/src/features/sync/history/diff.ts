@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { shownText } from "../../../workspace/memory/reader.ts";
+import { shownText } from "../../../model/documents/shown.ts";
 import type { Contents } from "./contents.ts";
 import type { FileChange } from "./log.ts";
 
