@@ -67,10 +67,11 @@ const suite: Suite = {
         linesOf(moved.main),
       ).length;
       total.weakened += missing(bindingWords(original), bindingWords(shortened.main)).length;
-      total.before += count(original);
+      const [before, after] = [count(original), count(shortened.main)];
+      total.before += before;
       total.moved += count(moved.main);
-      total.after += count(shortened.main);
-      cuts.push(100 * (1 - count(shortened.main) / count(original)));
+      total.after += after;
+      cuts.push(100 * (1 - after / before));
     }
 
     const cut = (from: number, to: number): number => 100 * (1 - to / from);
