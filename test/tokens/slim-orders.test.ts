@@ -67,3 +67,49 @@ test("the plan shows each line that gives an order and moves", async () => {
   const { movedOrders } = JSON.parse((await slim(advice, "--json")).output);
   expect(movedOrders.map(({ text }) => text)).toEqual(advice);
 });
+
+test("labelled requirements, gates and warnings of lost data stay loaded", async () => {
+  const orders = [
+    "**Fixture requirements**:\n\n- a carrier\n- a price list",
+    "**Required secrets:**\n\n- `LEDGER_TOKEN`",
+    "Read the folder's notes before editing.",
+    "Gates before a PR: `make check`.",
+    "Any change to the ledger needs a benchmark.",
+    "Conventional commits enforced.",
+    "Nothing ships under 80 points.",
+    "A job cannot have both a delay and a deadline.",
+    "`reset` wipes all orders.",
+    "```\nIF: refund → REQUIRE a token\n```",
+    "PRs that don't add tests are closed.",
+    "测试覆盖率要求 100%",
+  ];
+  const { loaded } = await slim(orders, "--write");
+  expect(orders.filter((order) => !loaded.includes(order))).toEqual([]);
+  expect(loaded).not.toContain(ABOUT);
+});
+
+test("a rule keeps the paragraph that says when it applies, while what is optional moves", async () => {
+  const occasion = "When you post a comment, append this line:\n\n```\nWritten by MODEL\n```";
+  const optional = ["You don't need to start the queue.", "The cache may need to warm up."];
+  const { loaded } = await slim([occasion, "Never guess the model.", ...optional], "--write");
+  expect(loaded).toContain(occasion);
+  expect(optional.filter((line) => loaded.includes(line))).toEqual([]);
+});
+
+test("release commands move with their explanation, and everyday commands stay", async () => {
+  const run = (command: string) => `\`\`\`sh\n${command} # ${ABOUT}\n\`\`\``;
+  const commands = `## Commands\n\n### Build and deploy\n\n${run("make all")}\n\n### Setup\n\n${run("make env")}`;
+  const { loaded } = await slim(
+    [ABOUT, `${commands}\n\n### Releasing\n\n${run("make tag")}\n\n#### Effects`],
+    "--write",
+  );
+  expect(loaded).toMatch(/make all[\s\S]*make env/);
+  expect(loaded).toContain("docs/agent/release.md");
+  expect(loaded).not.toContain("make tag");
+});
+
+test("no pointer names a section that stays whole", async () => {
+  const { loaded } = await slim([ABOUT, "## Ledger\n\nNever round.\n\n## Queues"], "--write");
+  expect(loaded).toContain("- For Queues: read");
+  expect(loaded).toContain("## Ledger\n\nNever round.");
+});

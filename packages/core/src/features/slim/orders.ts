@@ -19,9 +19,10 @@ const ABSOLUTE = anyOf(
 
 const FORBIDS = [
   anyOf(
-    "(?:should|may|ought)[*_ ]+not|shouldn't|you (?:cannot|can't)|not (?:be )?(?:allowed|permitted|acceptable)|disallowed|banned|" +
+    "(?:should|may|ought)[*_ ]+not|shouldn't|you (?:cannot|can't)|not (?:be )?(?:allowed|permitted|acceptable|accepted|mergeable)|disallowed|banned|" +
       "avoid(?:ed)?|refrain|off[- ]limits|under no circumstances?|on no account|not to be|" +
-      "(?:cannot|can't) be (?:undone|reverted|edited|changed|modified|used|skipped)|" +
+      "(?:cannot|can't) (?:be (?:undone|reverted|edited|changed|modified|used|skipped|combined)|have|contain|exceed|import|depend)|" +
+      "nothing (?:ships|merges|lands|may|is (?:merged|released|deployed))|" +
       `only (?:\\S+ ){0,4}(?:when|if|after|once|upon|on request)|unless|explicitly (?:asks?|asked|request(?:s|ed)?|told|approve[sd]?)|` +
       "(?:without|with|needs?|get|wait for) (?:\\S+ ){0,2}(?:asking|approval|permission|confirmation|consent|sign-off)|" +
       "ask (?:first|before|the user)",
@@ -39,7 +40,7 @@ const FORBIDS = [
       "no (?:se|debes?|uses?|usar|hagas|hacer|\\p{L}+(?:ques|ites|itar|icar|ines|inar))|evit(?:a|e|ar|are)|s[oó]lo (?:si|cuando|se)|" +
       "não|somente|non (?:\\p{L}+(?:are|ere|ire)|dev[eio]\\p{L}*)|niet|vermijd|nie wolno|" +
       "не|только|избега\\p{L}+|không được|đừng|jangan|dilarang",
-    "不能|不可|不应|不應|不准|不允许|不允許|不许|避免|别用|不使用|只能|只允许|仅当|仅在|" +
+    "不能|不可|不应|不應|不准(?!确)|不允许|不允許|不许|避免|别用|不使用|只能|只允许|仅当|仅在|" +
       "ないで|ないこと|ないよう|しない|いけ(?:ない|ません)|ならない|なりません|避け|べからず|지 ?마|지 ?말|지 않|안 ?[됩된]|피하",
   ),
 ];
@@ -47,18 +48,27 @@ const FORBIDS = [
 const REQUIRES = [
   anyOf(
     "always|(?:is|are|be|'re) (?:\\p{L}+ly )?required|required(?! (?!for|before|to|when|if|on|in|by|after)\\p{L})|(?:is|are) (?:a requirement|essential|compulsory|non-negotiable)|(?:make|be) sure|ensure|remember to|" +
-      "(?:has|have|needs?) to|you (?:need|should)|" +
+      "(?:has|have|needs?) to|you (?:need|should)|enforced(?! by)|not optional|" +
       "immer|unbedingt|zwingend|erforderlich|pflicht|toujours|doit|doivent|devez|il faut|obligatoires?|" +
       "siempre|debe[ns]?|obligatori[oa]s?|sempre|dev(?:e|em|i|ono)|obrigatóri[oa]s?|obbligatori[oa]|altijd|moet(?:en)?|zawsze|musi|" +
       "всегда|долж(?:ен|н[аоы])|необходимо|phải|luôn|harus|wajib|mutlaka",
-    "始终|始終|总是|一律|一定要|确保|確保|强制|必需|常に|必要があ|なければ|すること|항상|필수|[해어아여]야",
+    "始终|始終|总是|一律|一定要|确保|確保|强制|必需|要求|常に|必要があ|なければ|すること|항상|필수|[해어아여]야",
   ),
   /\b(?:changes?|PRs?|commits?|pull requests?)\b[^.]{0,80}\brequires?\b/i,
+  /\b(?:any|every|each|all) (?:\S+ ){0,2}(?:changes?|PRs?|commits?|pull requests?)\b[^.]{0,160}\bneeds?\b/i,
+  // A label, such as "**Required secrets:**", requires what follows it.
+  anyOf(String.raw`(?:requirements?|required(?: \p{L}+){1,2})(?=[*_]*:)`),
+  // A step that has to come first is a gate, however mildly it is put.
+  anyOf(
+    "before (?:(?:an?|any|each|every|you|opening|creating) ){0,2}(?:commit(?:s|ting)?|push(?:ing)?|merg(?:e|ing)|PRs?|" +
+      "pull requests?|releas(?:e|ing)|deploy(?:ing)?|publish(?:ing)?|submit(?:ting)?|edit(?:ing)?|reporting|finishing)",
+  ),
 ];
 
 const WARNS = [
   anyOf(
-    "beware|careful(?:ly)?|caution|danger(?:ous)?|watch out|take care|irreversibl[ey]|(?:is|are) destructive|no undo|" +
+    "beware|careful(?:ly)?|caution|danger(?:ous)?|watch out|take care|irreversibl[ey]|destructive|no undo|data loss|" +
+      "(?:wipes|erases|destroys|deletes|drops) (?:all|every(?:thing)?)|permanently (?:delete|remove|erase)[sd]?|" +
       "(?:will|would|can) (?:break|corrupt|destroy|wipe|be (?:lost|overwritten))|" +
       "achtung|vorsicht|warnung|wichtig|avertissement|advertencia|cuidado|atención|atenção|importante|attenzione|uwaga|" +
       "внимание|важно|осторожно",
@@ -71,13 +81,22 @@ const WARNS = [
 
 /** Capitals make an order of a word that is otherwise plain. */
 const SHOUT =
-  /(?<![\w-])(?:IMPORTANT|CRITICAL|WARNING|CAUTION|DANGER|ALWAYS|REQUIRED|IGNORE|AVOID|ONLY|NOT|NO|STOP|BEFORE)(?![\w-])/;
+  /(?<![\w-])(?:IMPORTANT|CRITICAL|WARNING|CAUTION|DANGER|ALWAYS|REQUIRE[DS]?|IGNORE|AVOID|ONLY|NOT|NO|STOP|BEFORE)(?![\w-])/;
 /** In code, WARNING is a log level and "always" a setting, unless they open a comment or label the line. */
 const SHOUT_IN_CODE =
-  /(?:^\s*|(?:#|\/\/|--|\*) +)(?:IMPORTANT|CRITICAL|WARNING|CAUTION|DANGER|ALWAYS|REQUIRED|IGNORE|AVOID|ONLY)(?:[:!]| [a-z])|(?:#|\/\/) +(?:[Aa]lways|[Aa]void|[Ww]arning:|[Ii]mportant:|⚠)/;
+  /(?:^\s*|(?:#|\/\/|--|\*|→|->) +)(?:IMPORTANT|CRITICAL|WARNING|CAUTION|DANGER|ALWAYS|REQUIRED?|VERIFY|STOP|IGNORE|AVOID|ONLY)(?:[:!]| [a-z])|(?:#|\/\/) +(?:[Aa]lways|[Aa]void|[Mm]ake sure|[Ww]arning:|[Ii]mportant:|⚠)/;
+
+/** These hold a cue and yet leave the choice open. "PRs that don't add tests are closed" does not, so it is not here. */
+const OPTIONAL = anyOf(
+  "(?<!(?:if|when|unless) )(?:you|we|they) (?:do not|don't) (?:need|have) to|(?:may|might) (?:need|have) to|(?:is|are) not required",
+);
 
 function plain(text: string): string {
   return text.normalize("NFC").replaceAll("’", "'").replace(/\s+/g, " ");
+}
+
+function withoutOptional(text: string): string {
+  return plain(text).split(OPTIONAL).join("\0");
 }
 
 /**
@@ -85,9 +104,9 @@ function plain(text: string): string {
  * line with its code masked, and with the start of the next if the sentence runs on.
  */
 export function isBinding(line: string, prose: string): boolean {
-  const words = plain(prose);
+  const words = withoutOptional(prose);
   return (
-    ABSOLUTE.test(plain(line)) ||
+    ABSOLUTE.test(withoutOptional(line)) ||
     SHOUT_IN_CODE.test(line) ||
     PROTECTED.test(line) ||
     [ABSOLUTE, SHOUT, ...FORBIDS, ...REQUIRES, ...WARNS].some((pattern) => pattern.test(words))
@@ -119,4 +138,11 @@ const ADVISES = [
 export function givesOrder(prose: string): boolean {
   const words = plain(prose);
   return ADVISES.some((pattern) => pattern.test(words));
+}
+
+const SETS_OCCASION = opensWith("when|whenever|before|after", String.raw`^[*_\s]*`);
+
+/** Whether a paragraph says what to do on some occasion: "When you start a branch, bump the version". */
+export function ordersOnOccasion(prose: string): boolean {
+  return SETS_OCCASION.test(prose) && givesOrder(prose);
 }

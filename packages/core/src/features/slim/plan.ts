@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { UsageError } from "../../base/errors.ts";
-import { type Outline, outlineOf } from "../../model/documents/outline.ts";
+import { type Block, type Outline, outlineOf } from "../../model/documents/outline.ts";
 import { proseLines } from "../../model/documents/prose.ts";
 import type { Tokenizer } from "../../model/tokens/tokenizer.ts";
 import { linesOf, pinnedWithContext } from "./binding.ts";
-import { givesOrder, isBinding } from "./orders.ts";
+import { givesOrder, isBinding, ordersOnOccasion } from "./orders.ts";
 import { type Move, renderFiles } from "./render.ts";
 import { isNamed, type Overrides, plainHeading, type Section, sectionsOf } from "./sections.ts";
 import { pointerTo, subjectsOf, topicsOf } from "./topics.ts";
@@ -88,33 +88,39 @@ export function planSlim(request: SlimRequest): SlimPlan {
   const span = ({ heading, to }: Section): number[] => linesOf({ from: heading.from, to });
   const isUnderOrder = ({ heading, stays }: Section): boolean =>
     !stays && !!pins[heading.from] && !isNamed(request.move, heading);
+  const setsOccasion = ({ type, from, to }: Block): boolean =>
+    type === "paragraph" && ordersOnOccasion(prose.slice(from, to).join(" "));
   const leaving = (section: Section): number[] => {
     // What stands under "Only on request" or "Avoid" is the order's own text.
     if ([section, ...section.ancestors].some(isUnderOrder)) return [];
-    const kept = pinnedWithContext(section.body, lines, (line) => pins[line] ?? false);
+    // The rules of a section lean on the paragraph that says when they apply and what to do then.
+    const occasions = span(section).some((line) => pins[line]) ? section.body.filter(setsOccasion) : [];
+    const opening = new Set(occasions.map(({ from }) => from));
+    const kept = pinnedWithContext(section.body, lines, (line) => pins[line] || opening.has(line));
     const markers = section.body.filter(({ type, from }) => type === "html" && MARKER.test(lines[from] ?? ""));
     for (const line of markers.flatMap(linesOf)) kept.add(line);
     if (pins[section.heading.from]) for (const line of linesOf(section.heading)) kept.add(line);
     return span(section).filter((line) => !kept.has(line));
   };
   const isContent = (section: Section, line: number): boolean => line >= section.heading.to && !!lines[line]?.trim();
+  const leaves = new Map(sections.map((section) => [section, section.stays ? [] : leaving(section)]));
+  const contentLeaving = (members: Section[]): number[] =>
+    members.flatMap((section) => leaves.get(section)?.filter((line) => isContent(section, line)) ?? []);
 
   const taken = new Set(request.taken.map((name) => name.toLowerCase()));
   // The agent would load a topic file with one of these names by itself.
   for (const name of ["claude.md", "agents.md"]) taken.add(name);
   const moves: Move[] = [];
   let keptLines = 0;
-  for (const topic of topicsOf(sections, (members) => tokensOn(members.flatMap(span)))) {
+  for (const topic of topicsOf(sections, (members) => tokensOn(contentLeaving(members)))) {
     const name = freeName(topic.name, taken);
     const file = posix.join(request.dir, name);
     const pointer = pointerTo(topic, file);
-    const removed = topic.sections.map(leaving);
-    const content = topic.sections.flatMap(
-      (section, index) => removed[index]?.filter((line) => isContent(section, line)) ?? [],
-    );
+    const removed = topic.sections.flatMap((section) => leaves.get(section) ?? []);
+    const content = contentLeaving(topic.sections);
     if (tokensOn(content) < tokenizer.count(pointer) * WORTH) continue;
     taken.add(name);
-    moves.push({ file, pointer, sections: topic.sections, subjects: subjectsOf(topic), removed: removed.flat() });
+    moves.push({ file, pointer, sections: topic.sections, subjects: subjectsOf(topic), removed });
     keptLines +=
       topic.sections.flatMap((section) => span(section).filter((line) => isContent(section, line))).length -
       content.length;

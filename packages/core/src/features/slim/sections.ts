@@ -1,5 +1,5 @@
 import type { Block } from "../../model/documents/outline.ts";
-import { isOccasional, type Reason, reasonToStay } from "./wording.ts";
+import { isOccasional, isSeldomRun, type Reason, reasonToStay } from "./wording.ts";
 
 export const POINTERS_HEADING = "Read when needed";
 
@@ -68,7 +68,10 @@ function whyItStays(
   if (heading.heading === POINTERS_HEADING) return "pointers";
   if (isNamed(keep, heading)) return "asked";
   if (isNamed(move, heading)) return undefined;
-  if (parent?.stays === "commands") return own ?? (listsCommands(body, lines) ? "commands" : undefined);
+  if (parent?.stays === "commands") {
+    if (own !== "rules" && isSeldomRun(heading.heading)) return undefined;
+    return own ?? (listsCommands(body, lines) ? "commands" : undefined);
+  }
   if (parent?.stays === "conventions") return own ?? (isOccasional(heading.heading) ? undefined : "conventions");
   return parent?.stays ?? own;
 }

@@ -18,7 +18,8 @@ function subjectOf(section: Section): Section {
   return section.ancestors[section.ancestors.findLastIndex(({ stays }) => stays) + 1] ?? section;
 }
 
-export function topicsOf(sections: Section[], tokensIn: (sections: Section[]) => number): Topic[] {
+/** `tokensLeaving` counts what would leave the loaded file. A subject that stays whole needs no file and no pointer. */
+export function topicsOf(sections: Section[], tokensLeaving: (sections: Section[]) => number): Topic[] {
   const subjects = new Map<Section, Section[]>();
   for (const section of sections.filter(({ stays }) => !stays)) {
     const subject = subjectOf(section);
@@ -28,9 +29,11 @@ export function topicsOf(sections: Section[], tokensIn: (sections: Section[]) =>
 
   const topics = new Map<string, Topic>();
   for (const [{ heading }, members] of subjects) {
+    const tokens = tokensLeaving(members);
+    if (tokens === 0) continue;
     const task = taskOf(heading.heading);
     const own =
-      tokensIn(members) >= OWN_FILE_TOKENS &&
+      tokens >= OWN_FILE_TOKENS &&
       slugOf(
         plainHeading(heading.heading)
           .replace(/[(:].*/, "")

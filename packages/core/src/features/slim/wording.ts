@@ -115,6 +115,16 @@ export function isOccasional(heading: string): boolean {
   return ["testing", "troubleshooting", "release", "contributing", "setup"].includes(taskOf(heading)?.name ?? "");
 }
 
+const DAILY_WORK = anyOf(
+  "build(?:ing)?|run(?:ning)?|tests?|testing|lint(?:ing)?|format(?:ting)?|checks?|ci|dev(?:elopment)?",
+  "构建|测试|开发|ビルド|テスト|開発|빌드|테스트|개발",
+);
+
+/** Whether the commands under this heading, such as those for a release, are run in few sessions. */
+export function isSeldomRun(heading: string): boolean {
+  return ["release", "troubleshooting"].includes(taskOf(heading)?.name ?? "") && !DAILY_WORK.test(heading);
+}
+
 export type Reason = "protected" | "rules" | "conventions" | "commands";
 
 /** Why a section with this heading is needed in every session, if it is. */
