@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, parse } from "node:path";
-import type { Environment } from "@cpr-memory/core";
+import type { Environment, ImportSources } from "@cpr-memory/core";
 import { isExpected } from "@cpr-memory/core/base/errors";
 import { readCache } from "@cpr-memory/core/base/files/read";
 import { configDir, projectSlug } from "./paths.ts";
@@ -52,4 +52,12 @@ export function autoMemorySharedWith(env: Environment, root: string): string | u
     .filter((cwd) => projectSlug(cwd) === slug);
   const writers = started.length > 0 ? started : foldersNamed(slug, parse(root).root);
   return writers.find((writer) => writer.normalize() !== root.normalize());
+}
+
+export function importSources(env: Environment, root: string): ImportSources {
+  const sharedWith = (): string | undefined => autoMemorySharedWith(env, root);
+  return {
+    sources: [{ name: "Claude Code's auto memory", path: autoMemoryDir(env, root), sharedWith }],
+    personal: [configDir(env)],
+  };
 }

@@ -59,6 +59,9 @@ function momentOf(payload: Payload): HookMoment | undefined {
   }
 }
 
+/** At Stop, context would force another turn. */
+const canReply = ({ type }: HookEvent): boolean => !["turn-end", "after-compaction", "session-end"].includes(type);
+
 export const hooks: HookProtocol = {
   replyLimit: 10_000,
   prepare: exposeCommand,
@@ -74,10 +77,13 @@ export const hooks: HookProtocol = {
     return { ...moment, sessionId, transcript: text(payload.transcript_path), cwd, installedBy };
   },
 
-  reply({ type }, additionalContext): string {
-    // PreCompact's output goes into the summary prompt as it is. At Stop, context would force another turn.
+  canReply,
+
+  reply(event, additionalContext): string {
+    const { type } = event;
+    // PreCompact's output goes into the summary prompt as it is.
     if (type === "before-compaction") return additionalContext;
-    if (type === "turn-end" || type === "after-compaction" || type === "session-end") return "";
+    if (!canReply(event)) return "";
     return JSON.stringify({ hookSpecificOutput: { hookEventName: HOOK_EVENTS[type].name, additionalContext } });
   },
 };

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Environment } from "@cpr-memory/core";
+import type { AgentInstructions, Environment } from "@cpr-memory/core";
 import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { isInside, pathFrom } from "@cpr-memory/core/base/files/paths";
 import { type Outline, outlineOf } from "@cpr-memory/core/model/documents/outline";
 import type { InstructionFile, Instructions } from "@cpr-memory/core/ports/agent/instructions";
 import { readMarkdown } from "@cpr-memory/core/workspace/memory/markdown-file";
-import { importedPath, importsIn, isFile, isImportable } from "./imports.ts";
+import { importedPath, importLines, importsIn, isFile, isImportable } from "./imports.ts";
 import { type Loading, loadingOf, type Session } from "./loading.ts";
 import { configDir } from "./paths.ts";
 
@@ -136,4 +136,15 @@ export function listInstructions(root: string, session?: Session): Instructions 
 /** A project's own instruction files, whether or not they load at the start. */
 export function instructionFiles(root: string): InstructionFile[] {
   return listInstructions(root).files;
+}
+
+export function agentInstructions(env: Environment): AgentInstructions {
+  return {
+    // AGENTS.md comes last but counts: the client stops reading it once a CLAUDE.md exists.
+    names: ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"],
+    folders: [".claude", ".claude/rules"],
+    list: (root, place) => listInstructions(root, place && { ...place, env }),
+    importLines,
+    isPersonal: (file) => isPersonal(file, env),
+  };
 }

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { dirname, join, sep } from "node:path";
-import type { Environment } from "@cpr-memory/core";
+import type { Environment, SessionPlace } from "@cpr-memory/core";
 import { matcher } from "@cpr-memory/core/base/files/glob";
 import { isInside } from "@cpr-memory/core/base/files/paths";
 import { readCache } from "@cpr-memory/core/base/files/read";
@@ -12,11 +12,8 @@ const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
   win32: "C:\\Program Files\\ClaudeCode",
 };
 
-export interface Session {
+export interface Session extends SessionPlace {
   env: Environment;
-  /** The real path of the folder that the client is started in. */
-  start: string;
-  checkout?: { root: string; mainRoot: string };
 }
 
 /** Where the client looks for instructions, and what its settings say about them. */

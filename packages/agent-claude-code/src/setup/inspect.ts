@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Environment } from "@cpr-memory/core";
 import type { Project } from "@cpr-memory/core/base/places/project";
-import { error, type Problem, warning } from "@cpr-memory/core/ports/agent/problem";
 import type { Inspection } from "@cpr-memory/core/ports/agent/setup";
+import { error, type Problem, warning } from "@cpr-memory/core/ports/agent/setup";
 import { HOOK_EVENTS } from "../hooks.ts";
 import { hookEntries } from "./hook-entries.ts";
 import type { JsonText } from "./json-text.ts";

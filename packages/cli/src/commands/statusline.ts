@@ -24,10 +24,10 @@ function describe({ contextUsed, compactions, sync, attention }: Line): string {
 async function readPayload(): Promise<StatusInput> {
   const agent = await agentSetup(process.env);
   try {
-    return agent.parseStatus((await readStdin()).trim() || "{}");
+    return agent.parseStatus?.((await readStdin()).trim() || "{}") as StatusInput;
   } catch {
     warn("Standard input is not the JSON that Claude Code gives a status line.");
-    return agent.parseStatus("{}");
+    return agent.parseStatus?.("{}") as StatusInput;
   }
 }
 

@@ -12,7 +12,7 @@ import {
   setupTarget,
   shownChanges,
 } from "@cpr-memory/core/features/setup/wiring";
-import { AGENT_COMMANDS } from "@cpr-memory/core/ports/agent/allowed";
+import { AGENT_COMMANDS } from "@cpr-memory/core/ports/agent/setup";
 import { approval, home, project, settings } from "@cpr-memory/core/workspace/context";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
 import { open } from "../built-in-plugins.ts";

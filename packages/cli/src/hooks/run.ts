@@ -3,6 +3,7 @@ import { text as readAll } from "node:stream/consumers";
 import type { HookEvent, HookProtocol } from "@cpr-memory/core";
 import { answer } from "@cpr-memory/core/app/hooks/answer";
 import { failed, notApproved, onceApproved, redactedCause } from "@cpr-memory/core/app/hooks/off";
+import { CprError } from "@cpr-memory/core/base/errors";
 import { approval, plugins, project } from "@cpr-memory/core/workspace/context";
 import { files } from "@cpr-memory/core/workspace/memory/files";
 import { unattended } from "@cpr-memory/core/workspace/open";
@@ -20,7 +21,9 @@ async function protocolOf(agent: string): Promise<HookProtocol> {
   const host = builtIn.names("agents").includes(agent)
     ? builtIn
     : (await open(".", unattended(process.env))).get(plugins);
-  return (await host.get("agents", agent)).hooks;
+  const { hooks } = await host.get("agents", agent);
+  if (!hooks) throw new CprError(`The agent "${agent}" has no hooks.`);
+  return hooks;
 }
 
 async function textFor(

@@ -1,4 +1,3 @@
-import { DEFAULT_AGENT } from "../../../cli/src/built-in-plugins.ts";
 import { currentBranch } from "../base/places/checkout.ts";
 import { counted } from "../base/wording.ts";
 import { Briefer, type BriefRequest } from "../features/brief/briefer.ts";
@@ -18,6 +17,7 @@ import { files } from "../workspace/memory/files.ts";
 import { newReader } from "../workspace/memory/reader.ts";
 import { sessionCatalog } from "../workspace/memory/session-catalog.ts";
 import type { Workspace } from "../workspace/open.ts";
+import { agents } from "../workspace/plugins/agents.ts";
 import { failures } from "../workspace/state/failure-log.ts";
 
 export interface BriefOptions extends Partial<BriefRequest> {
@@ -41,7 +41,7 @@ export const TITLE = "# cpr memory: a record of earlier work on this project";
 export async function briefer(workspace: Workspace): Promise<Briefer> {
   const { use } = workspace;
   const reader = workspace.get(newReader)();
-  const { reopenCommand } = await use(plugins).get("agents", DEFAULT_AGENT);
+  const reopenCommand = await use(agents).reopener();
   return new Briefer(
     reader,
     new BriefSessions(reader, use(identity), reopenCommand),

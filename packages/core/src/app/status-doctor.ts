@@ -5,7 +5,7 @@ import type { Environment } from "../base/places/home.ts";
 import { findProject } from "../base/places/project.ts";
 import { checkRemotes } from "../features/sync/wiring-remotes.ts";
 import { routesOrProblem } from "../features/sync/wiring-state.ts";
-import { error, type Problem, warning } from "../ports/agent/problem.ts";
+import { error, type Problem, warning } from "../ports/agent/setup.ts";
 import { home, plugins, project, settings } from "../workspace/context.ts";
 import type { Open, Workspace } from "../workspace/open.ts";
 import { type Area, asProblem, examine, hasMemory, inspectAgent } from "./status.ts";

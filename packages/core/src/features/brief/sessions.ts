@@ -2,6 +2,7 @@ import type { SessionLog } from "../../model/session-log/log.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
 import type { MemoryReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession } from "../../workspace/memory/session-catalog.ts";
+import type { Reopen } from "../../workspace/plugins/agents.ts";
 import type { BriefSession } from "./session-parts.ts";
 
 /** A curated log takes its digest's place, but for what happened after it was written. */
@@ -18,7 +19,7 @@ export class BriefSessions {
   constructor(
     private readonly reader: MemoryReader,
     private readonly identity: Identity,
-    private readonly reopenCommand: (sessionId: string) => string,
+    private readonly reopenCommand: Reopen,
   ) {}
 
   async read({ file, digest, sessionId }: ListedSession): Promise<BriefSession> {
@@ -28,7 +29,8 @@ export class BriefSessions {
     const { author } = written;
     const isOthers =
       file.space === "shared" && author && author !== captured?.author && author !== this.identity.author;
-    const reopen = sessionId && /^[\w.-]+$/.test(sessionId) ? this.reopenCommand(sessionId) : undefined;
+    const reopen =
+      sessionId && /^[\w.-]+$/.test(sessionId) ? this.reopenCommand((captured ?? written).agent, sessionId) : undefined;
     // Somebody else's log of this user's session does not speak for them.
     if (isOthers && digest && captured)
       return { log: captured, label: this.reader.label(digest), reopen, by: undefined, own: true };

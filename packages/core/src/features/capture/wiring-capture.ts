@@ -4,9 +4,10 @@ import type { OnProgress } from "../../../../cli/src/terminal/progress.ts";
 import { type Service, service } from "../../base/container.ts";
 import { CprError, isExpected, messageOf } from "../../base/errors.ts";
 import type { TranscriptSource } from "../../ports/agent/transcripts.ts";
-import { environment, plugins, project } from "../../workspace/context.ts";
+import { project } from "../../workspace/context.ts";
 import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import type { Workspace } from "../../workspace/open.ts";
+import { agents } from "../../workspace/plugins/agents.ts";
 import type { Capturer } from "./capturer.ts";
 import { findPending, type PendingTranscript } from "./pending.ts";
 import { projectFolders } from "./project-folders.ts";
@@ -16,16 +17,6 @@ import { CaptureStates } from "./state.ts";
 export type { CaptureResult, PendingTranscript };
 
 const states: Service<CaptureStates> = service("capture states", (use) => new CaptureStates(use(project).stateDir));
-
-async function sourceOf({ use }: Workspace, agent: string): Promise<TranscriptSource> {
-  return (await use(plugins).get("agents", agent)).transcripts(use(environment));
-}
-
-async function allSources(workspace: Workspace): Promise<Map<string, TranscriptSource>> {
-  const sources = new Map<string, TranscriptSource>();
-  for (const agent of workspace.get(plugins).names("agents")) sources.set(agent, await sourceOf(workspace, agent));
-  return sources;
-}
 
 /** Loaded only when there is something new: a hook that finds nothing should not pay for it. */
 async function newCapturer({ use }: Workspace): Promise<Capturer> {
@@ -50,7 +41,8 @@ export async function captureSession(
 ): Promise<CaptureResult | undefined> {
   const { use } = workspace;
   const { sessionId, transcript: given } = session;
-  const source = await sourceOf(workspace, session.agent);
+  const source = await use(agents).source(session.agent);
+  if (!source) return undefined;
   const transcript = given && source.stat(given) ? given : source.find(sessionId, projectFolders(use(project)));
   if (!transcript) return undefined;
   const state = session.lastReply ? undefined : use(states).read(sessionId);
@@ -71,7 +63,7 @@ export async function pendingTranscripts(
   workspace: Workspace,
   { thorough = false }: { thorough?: boolean } = {},
 ): Promise<PendingTranscript[]> {
-  return findPending(workspace.get(project), await allSources(workspace), workspace.get(states), thorough);
+  return findPending(workspace.get(project), await workspace.get(agents).sources(), workspace.get(states), thorough);
 }
 
 /** One transcript that cannot be read does not stop the others. A memory that cannot be written does. */
@@ -101,7 +93,7 @@ async function captureEach(
 
 /** Captures all that is new in this project's transcripts, oldest first. */
 export async function captureProject(workspace: Workspace, onProgress?: OnProgress): Promise<CaptureResult[]> {
-  const sources = await allSources(workspace);
+  const sources = await workspace.get(agents).sources();
   const pending = findPending(workspace.get(project), sources, workspace.get(states), true);
   return captureEach(workspace, sources, pending.reverse(), onProgress);
 }
@@ -123,7 +115,7 @@ export async function captureFiles(
   paths: string[],
   onProgress?: OnProgress,
 ): Promise<CaptureResult[]> {
-  const sources = await allSources(workspace);
+  const sources = await workspace.get(agents).sources({ all: true });
   const transcripts = new Map<string, PendingTranscript>();
   const refused: CaptureResult[] = [];
   for (const path of paths) {

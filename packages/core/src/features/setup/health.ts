@@ -7,7 +7,7 @@ import { taskStatus } from "../../model/documents/schemas/todo.ts";
 import { CONFLICT_MARK } from "../../model/documents/stamp.ts";
 import { conflictsIn } from "../../model/merge/conflicts.ts";
 import { DECISIONS, type FileRef, NOTES, SCRATCHPAD, SPACES, TODO } from "../../model/spaces.ts";
-import { error, type Problem, warning } from "../../ports/agent/problem.ts";
+import { error, type Problem, warning } from "../../ports/agent/setup.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
 import { LEFTOVER_ADVICE } from "../../workspace/memory/leftovers.ts";
 

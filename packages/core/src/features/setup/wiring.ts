@@ -23,7 +23,7 @@ export interface ShownChange {
 
 /** It needs no workspace, so that `uninstall` and `doctor` work with a wrong `.cprrc`. */
 export async function agentSetup(env: Environment): Promise<AgentSetup> {
-  return (await new PluginHost(BUILT_IN_PLUGINS).get("agents", DEFAULT_AGENT)).setup(env);
+  return (await new PluginHost(BUILT_IN_PLUGINS).get("agents", DEFAULT_AGENT)).setup?.(env) as Promise<AgentSetup>;
 }
 
 /** This Node and this script: the agent's PATH may lack cpr, or have another Node first. */

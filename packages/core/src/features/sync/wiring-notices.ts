@@ -1,5 +1,5 @@
 import { counted, shorten } from "../../base/wording.ts";
-import { error, type Problem, warning } from "../../ports/agent/problem.ts";
+import { error, type Problem, warning } from "../../ports/agent/setup.ts";
 import type { Arrival } from "./report.ts";
 import type { SpaceState } from "./wiring-state.ts";
 

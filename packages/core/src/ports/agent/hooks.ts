@@ -22,7 +22,7 @@ export type HookMoment =
 
 export type HookEvent = HookMoment & {
   sessionId: string;
-  /** May be absent, or name a file that does not exist yet. */
+  /** A locator for the agent's `TranscriptSource`. It may be absent, or name what does not exist yet. */
   transcript: string | undefined;
   /** A folder inside the project. */
   cwd: string;
@@ -30,13 +30,26 @@ export type HookEvent = HookMoment & {
   installedBy: string;
 };
 
+/** UTF-16 code units, or UTF-8 bytes. */
+export type ReplyUnit = "characters" | "bytes";
+
+export function sizeIn(unit: ReplyUnit | undefined, text: string): number {
+  return unit === "bytes" ? Buffer.byteLength(text) : text.length;
+}
+
 export interface HookProtocol {
-  /** The most UTF-16 code units that one reply delivers whole. */
+  /** The most text that one reply delivers whole. */
   readonly replyLimit: number;
+  /** What `replyLimit` counts. Default: characters. */
+  readonly replyUnit?: ReplyUnit;
+  /** Milliseconds from a hook's start until the agent ends it, for the moments where that is under 8 seconds. */
+  readonly deadlines?: Partial<Record<HookMoment["type"], number>>;
   /** Undefined for an event that cpr has no use for. */
   parse(payload: string, env: Environment): HookEvent | undefined;
   /** Called when a session starts in an approved project, to ready the agent's shell. */
   prepare?(env: Environment): void;
+  /** Whether a reply to this event reaches the model. If not, cpr keeps what it has to say for later. Default: true. */
+  canReply?(event: HookEvent): boolean;
   /** What to print so that `text` reaches the model. Empty where the event allows no reply. */
   reply(event: HookEvent, text: string): string;
 }

@@ -1,6 +1,25 @@
 import type { FileChange } from "../../base/files/changes.ts";
 import type { Project } from "../../base/places/project.ts";
-import type { Problem } from "./problem.ts";
+
+/**
+ * What an agent may run without asking: commands that read memory or add to it. Those that approve, share, delete,
+ * rewrite the project's files or move private text to the team stay with the user.
+ */
+export const AGENT_COMMANDS: readonly string[] = [
+  ...["resume", "search", "show", "log", "history", "status", "lint"],
+  ...["remember", "todo", "decide", "note", "scratch", "record"],
+  ...["success", "failure", "search", "list"].map((verb) => `knowledge ${verb}`),
+];
+
+/** Something that `cpr status` and `cpr doctor` report. Only an error makes `cpr doctor` fail. */
+export interface Problem {
+  level: "error" | "warning";
+  /** What is wrong and how to mend it. */
+  message: string;
+}
+
+export const error = (message: string): Problem => ({ level: "error", message });
+export const warning = (message: string): Problem => ({ level: "warning", message });
 
 /** The program and first arguments that start this cpr, whatever PATH holds. */
 export type Launcher = readonly [program: string, ...args: string[]];
@@ -33,6 +52,14 @@ export interface Inspection {
   problems: Problem[];
 }
 
+/** Something that the user must allow in the agent itself before cpr works there. cpr never grants it. */
+export interface Consent {
+  /** What to do, as a sentence: "Open /hooks in Acme and approve cpr's hooks." */
+  step: string;
+  /** Undefined where that cannot be found out: `cpr init` then names the step, and `cpr doctor` does not. */
+  given: boolean | undefined;
+}
+
 /** What the agent tells its status line. */
 export interface StatusInput {
   cwd: string | undefined;
@@ -46,5 +73,8 @@ export interface AgentSetup {
   install(target: SetupTarget, options: InstallOptions): SetupPlan;
   uninstall(target: SetupTarget): SetupPlan;
   inspect(project: Project): Inspection;
-  parseStatus(payload: string): StatusInput;
+  /** Asked once cpr is installed for `target`. */
+  consents?(target: SetupTarget): Consent[] | Promise<Consent[]>;
+  /** For an agent with a status line. It throws, or gives undefined, if the payload is not this agent's. */
+  parseStatus?(payload: string): StatusInput | undefined;
 }

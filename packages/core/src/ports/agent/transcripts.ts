@@ -32,13 +32,13 @@ export type SessionEvent = Happening & { time: number };
 
 export interface TranscriptRef {
   sessionId: string;
-  /** The file's absolute path. */
+  /** A locator that only its agent reads: a file's absolute path, say, or a database and a row. It is stored and shown. */
   transcript: string;
 }
 
 /** One pass over what is new in a transcript and in those of its sub-agents. */
 export interface Reading {
-  /** False if there was no cursor, or it does not fit the file any more: the events then start from the beginning. */
+  /** False if there was no cursor, or it does not fit the transcript any more: the events then start from the beginning. */
   resumed: boolean;
   /** Without what the session copied from the one that it was forked from. */
   events: Iterable<SessionEvent>;
@@ -58,7 +58,7 @@ export interface TranscriptSource {
   list(folders: readonly string[]): TranscriptRef[];
   /** Where a listed session was started, or undefined if its transcript does not say yet. */
   startedIn(transcript: string, folders: readonly string[]): string | undefined;
-  /** Without reading it. `signature` changes whenever there is more to read. Undefined if the file is absent. */
+  /** Without reading it. `signature` changes whenever there is more to read. Undefined if the locator finds nothing. */
   stat(transcript: string): { signature: string; modified: number } | undefined;
   read(transcript: string, cursor: unknown): Reading;
 }

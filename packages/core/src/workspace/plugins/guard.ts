@@ -1,8 +1,11 @@
 import { CprError, messageOf } from "../../base/errors.ts";
 import { publicAddress } from "../../base/places/address.ts";
 import type { DocumentSchema, Span } from "../../model/documents/schema.ts";
+import type { Agent } from "../../ports/agent/agent.ts";
+import type { Reading, SessionEvent } from "../../ports/agent/transcripts.ts";
 import type { Plugin } from "../../ports/plugin.ts";
 import type { StorageFactory } from "../../ports/storage/storage.ts";
+import { AGENT_PARTS, checkMembers } from "./shape.ts";
 
 type Blame = (error: unknown) => never;
 
@@ -81,6 +84,48 @@ function guardedStorage(open: StorageFactory, failed: string): StorageFactory {
   };
 }
 
+/** `object`, whose methods are guarded. `after` sees each result, with its method's name. */
+function guardedCalls<T extends object>(
+  object: T,
+  blame: Blame,
+  after: (result: unknown, method: string) => unknown = (result) => result,
+): T {
+  // Not a copy: the object may be of a class. Not its own proxy: it may be frozen.
+  return new Proxy({} as T, {
+    get(_, key) {
+      const member = Reflect.get(object, key);
+      if (typeof member !== "function") return member;
+      return (...args: unknown[]) => attempt(() => after(member.apply(object, args), String(key)), blame);
+    },
+  });
+}
+
+function guardedReading(reading: Reading, blame: Blame): Reading {
+  function* events(): Iterable<SessionEvent> {
+    try {
+      yield* reading.events;
+    } catch (error) {
+      blame(error);
+    }
+  }
+  const calls = guardedCalls(reading, blame);
+  return { resumed: reading.resumed, events: events(), cursor: calls.cursor, problems: calls.problems };
+}
+
+function guardedAgent(agent: Agent, blame: Blame): Agent {
+  const loaded = async (loading: unknown, part: keyof typeof AGENT_PARTS): Promise<object> => {
+    const value = await loading;
+    checkMembers(`${part}()`, value, AGENT_PARTS[part]);
+    return guardedCalls(value as object, blame, (result, method) =>
+      method === "read" ? guardedReading(result as Reading, blame) : result,
+    );
+  };
+  const calls = guardedCalls(agent, blame, (result, method) =>
+    method in AGENT_PARTS ? loaded(result, method as keyof typeof AGENT_PARTS) : result,
+  );
+  return Object.create(calls, { hooks: { value: agent.hooks && guardedCalls(agent.hooks, blame) } });
+}
+
 function mapped<T>(named: Record<string, T> = {}, change: (value: T, name: string) => T): Record<string, T> {
   return Object.fromEntries(Object.entries(named).map(([name, value]) => [name, change(value, name)]));
 }
@@ -108,6 +153,7 @@ export function guarded(plugin: Plugin, specifier: string): Plugin {
       const tokenizer = await attempt(create, onError);
       return { name: tokenizer.name, count: (text) => attempt(() => tokenizer.count(text), onError) };
     }),
+    agents: mapped(plugin.agents, (agent, name) => guardedAgent(agent, blame(`agent "${name}"`))),
     indexes: mapped(plugin.indexes, (open, name) => (folder) => attempt(() => open(folder), blame(`index "${name}"`))),
   };
 }

@@ -1,10 +1,13 @@
 import { CprError } from "../../base/errors.ts";
+import type { Environment } from "../../base/places/home.ts";
 import type { DocumentSchema } from "../../model/documents/schema.ts";
 import type { Contributions, Plugin } from "../../ports/plugin.ts";
 
 /** A plugin that says in advance what it contributes, so that it is loaded only when one of those is used. */
 export interface LazyPlugin {
   provides: { [Kind in keyof Contributions]?: string[] };
+  /** For an agent: a file or folder that exists once it has had a session. Until then no other agent's hook loads it. */
+  sessionsIn?(env: Environment): string;
   load(): Promise<{ default: Plugin }>;
 }
 
@@ -32,6 +35,12 @@ export class PluginHost {
   names(kind: keyof Contributions): string[] {
     const outside = this.outside.flatMap((plugin) => Object.keys(plugin[kind] ?? {}));
     return [...new Set([...this.builtIn.flatMap(({ provides }) => provides[kind] ?? []), ...outside])];
+  }
+
+  /** Where a built-in agent says that its sessions are, unless a plugin has taken its name. */
+  sessionsOf(agent: string, env: Environment): string | undefined {
+    if (this.outside.some(({ agents = {} }) => Object.hasOwn(agents, agent))) return undefined;
+    return this.builtIn.find(({ provides }) => provides.agents?.includes(agent))?.sessionsIn?.(env);
   }
 
   async get<Kind extends keyof Contributions>(kind: Kind, name: string): Promise<Contributions[Kind]> {

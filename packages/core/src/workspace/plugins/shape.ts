@@ -1,6 +1,8 @@
 import { SchemaRegistry } from "../../model/documents/registry.ts";
 import type { DocumentSchema } from "../../model/documents/schema.ts";
 import { belongsTo } from "../../model/spaces.ts";
+import type { Agent } from "../../ports/agent/agent.ts";
+import type { HookProtocol } from "../../ports/agent/hooks.ts";
 import { API_VERSION, type Contributions, type Plugin } from "../../ports/plugin.ts";
 
 // Hooks load plugins, so these checks do without zod.
@@ -31,6 +33,59 @@ const SCHEMA: Record<keyof DocumentSchema, Rule> = {
   record: optional(["an object with a path inside .cpr/", (value) => isObject(value) && isPath(value.path)]),
 };
 
+const isPositive = (value: unknown): boolean => typeof value === "number" && value > 0;
+
+const AGENT: Record<keyof Agent, Rule> = {
+  title: optional(["a name", isText]),
+  detect: optional(FUNCTION),
+  hooks: optional(["an object", isObject]),
+  reopenCommand: optional(FUNCTION),
+  currentSession: optional(FUNCTION),
+  transcripts: optional(FUNCTION),
+  setup: optional(FUNCTION),
+  instructions: optional(FUNCTION),
+  importSources: optional(FUNCTION),
+};
+
+const HOOKS: Record<keyof HookProtocol, Rule> = {
+  replyLimit: ["a number above 0", isPositive],
+  replyUnit: optional(['"characters" or "bytes"', (value) => value === "characters" || value === "bytes"]),
+  deadlines: optional(["milliseconds by moment", (value) => isObject(value) && Object.values(value).every(isPositive)]),
+  parse: FUNCTION,
+  prepare: optional(FUNCTION),
+  canReply: optional(FUNCTION),
+  reply: FUNCTION,
+};
+
+const NAMES: Rule = ["a list of paths", (value) => Array.isArray(value) && value.every(isText)];
+
+/** What an agent loads on demand, and so can be checked only then. */
+export const AGENT_PARTS = {
+  transcripts: {
+    find: FUNCTION,
+    identify: FUNCTION,
+    list: FUNCTION,
+    startedIn: FUNCTION,
+    stat: FUNCTION,
+    read: FUNCTION,
+  },
+  setup: {
+    install: FUNCTION,
+    uninstall: FUNCTION,
+    inspect: FUNCTION,
+    consents: optional(FUNCTION),
+    parseStatus: optional(FUNCTION),
+  },
+  instructions: {
+    names: NAMES,
+    folders: NAMES,
+    list: FUNCTION,
+    importLines: optional(FUNCTION),
+    isPersonal: optional(FUNCTION),
+  },
+  importSources: { sources: ["a list", Array.isArray], personal: NAMES },
+} satisfies Partial<Record<keyof Agent, Record<string, Rule>>>;
+
 const CONTRIBUTIONS: Record<keyof Contributions, Rule> = {
   storage: FUNCTION,
   compressors: ["an object with compress()", (value) => isObject(value) && isFunction(value.compress)],
@@ -43,9 +98,19 @@ function demand(name: string, value: unknown, [expected, holds]: Rule): void {
   if (!holds(value)) throw new Error(`${name} must be ${expected}`);
 }
 
+export function checkMembers(name: string, value: unknown, rules: Record<string, Rule>): void {
+  demand(name, value, ["an object", isObject]);
+  for (const [key, rule] of Object.entries(rules))
+    demand(`${name}.${key}`, (value as Record<string, unknown>)[key], rule);
+}
+
+export function checkAgent(agent: Agent, name: string): void {
+  checkMembers(name, agent, AGENT);
+  if (agent.hooks) checkMembers(`${name}.hooks`, agent.hooks, HOOKS);
+}
+
 function checkSchema(schema: DocumentSchema, name: string): void {
-  demand(name, schema, ["an object", isObject]);
-  for (const [key, rule] of Object.entries(SCHEMA)) demand(`${name}.${key}`, schema[key as keyof DocumentSchema], rule);
+  checkMembers(name, schema, SCHEMA);
   if (schema.record && new SchemaRegistry([schema]).forPath(schema.record.path) !== schema) {
     throw new Error(`${name}.record.path must be one of its paths`);
   }
@@ -67,5 +132,6 @@ export function checkPlugin(exported: unknown): Plugin {
     demand(kind, exported[kind], optional(["an object of names", isObject]));
     for (const [name, value] of Object.entries(exported[kind] ?? {})) demand(`${kind}.${name}`, value, rule);
   }
+  for (const [name, agent] of Object.entries(plugin.agents ?? {})) checkAgent(agent, `agents.${name}`);
   return plugin;
 }
