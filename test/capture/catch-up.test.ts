@@ -1,6 +1,6 @@
 import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { captureSession, pendingTranscripts } from "../../packages/core/src/features/capture/wiring-capture.ts";
+import { capture } from "../../packages/core/src/features/capture/capture.ts";
 import type { TestProject } from "../support/sandbox.ts";
 import { project, sandbox } from "../support/setup.ts";
 import { sessionId, Transcript } from "../support/transcript.ts";
@@ -35,7 +35,7 @@ describe("capturing again", () => {
         .bash("cpr resume", brief)
         .reply(brief)
         .save(shop);
-      await captureSession(await open(shop), { agent, sessionId: session.sessionId });
+      await (await open(shop)).get(capture).session({ agent, sessionId: session.sessionId });
     }
     expect(shop.snapshot(".cpr")).toEqual(before);
   });
@@ -132,11 +132,11 @@ describe("finding transcripts", () => {
     const shop = project();
     work().save(shop, "src/deep");
     const workspace = await open(shop);
-    expect(await captureSession(workspace, { agent, sessionId: sessionId(1), transcript: "" })).toMatchObject({
+    expect(await workspace.get(capture).session({ agent, sessionId: sessionId(1), transcript: "" })).toMatchObject({
       changed: true,
     });
-    expect(await captureSession(workspace, { agent, sessionId: sessionId(2), transcript: "" })).toBeUndefined();
-    expect(await captureSession(workspace, { agent, sessionId: "../../x" })).toBeUndefined();
+    expect(await workspace.get(capture).session({ agent, sessionId: sessionId(2), transcript: "" })).toBeUndefined();
+    expect(await workspace.get(capture).session({ agent, sessionId: "../../x" })).toBeUndefined();
   });
 
   test("a session that ended without a hook is pending until it is captured (field report 8)", async () => {
@@ -145,10 +145,10 @@ describe("finding transcripts", () => {
     const transcript = session.save(shop);
     const workspace = await open(shop);
     for (const round of [1, 2]) {
-      const pending = await pendingTranscripts(workspace);
+      const pending = await workspace.get(capture).pending();
       expect(pending).toEqual([{ agent, sessionId: sessionId(1), transcript }]);
-      await captureSession(workspace, pending[0]);
-      expect(await pendingTranscripts(workspace)).toEqual([]);
+      await workspace.get(capture).session(pending[0]);
+      expect(await workspace.get(capture).pending()).toEqual([]);
       session.prompt(`Killed ${round}.`).save(shop);
     }
     expect(rawText(shop)).toContain("Killed 1.");
@@ -173,7 +173,7 @@ describe("finding transcripts", () => {
     const session = work().prompt("And now?");
     session.save(shop);
     const capture = async (lastReply: string) =>
-      captureSession(await open(shop), { agent, sessionId: sessionId(1), lastReply });
+      (await open(shop)).get(capture).session({ agent, sessionId: sessionId(1), lastReply });
     await capture("All set.");
     expect(digests(shop)[0].lastReply).toBe("All set.");
     session.reply("All set.").prompt("More.").reply("Newer.").save(shop);

@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { open } from "../../packages/cli/src/built-in-plugins.ts";
-import { captureSession } from "../../packages/core/src/features/capture/wiring-capture.ts";
+import { capture } from "../../packages/core/src/features/capture/capture.ts";
 import { sandbox } from "../support/setup.ts";
 import { sessionId, Transcript } from "../support/transcript.ts";
 
@@ -57,7 +57,7 @@ function capturer() {
     for (const cut of [...cuts.map((each) => each % bytes.length).sort((a, b) => a - b), bytes.length]) {
       appendFileSync(transcript, bytes.subarray(done, cut));
       done = cut;
-      await captureSession(workspace, { agent: "claude-code", sessionId: sessionId(1), transcript });
+      await workspace.get(capture).session({ agent: "claude-code", sessionId: sessionId(1), transcript });
     }
     return shop.snapshot(".cpr/private");
   };

@@ -5,7 +5,6 @@ import { resolve } from "node:path";
 import { workspaces } from "@cpr-memory/core/app/kept-workspace";
 import { checkArguments } from "@cpr-memory/core/app/library/arguments";
 import type { Memory } from "@cpr-memory/core/app/library/memory";
-import { afterChanges } from "@cpr-memory/core/app/worker/wake";
 import { CprError } from "@cpr-memory/core/base/errors";
 import { kindOf } from "@cpr-memory/core/features/search/filters";
 import { TODO } from "@cpr-memory/core/model/spaces";
@@ -15,6 +14,7 @@ import { newReader } from "@cpr-memory/core/workspace/memory/reader";
 import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
 import { tasksIn } from "@cpr-memory/core/workspace/memory/tasks";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { afterChanges } from "@cpr-memory/core/workspace/state/background";
 import { open } from "./built-in-plugins.ts";
 
 export type { Memory, SyncResult, TaskOptions } from "@cpr-memory/core/app/library/memory";

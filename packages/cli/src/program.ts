@@ -1,6 +1,6 @@
-import { afterChanges } from "@cpr-memory/core/app/worker/wake";
 import { CprError, isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { VERSION } from "@cpr-memory/core/base/version";
+import { afterChanges } from "@cpr-memory/core/workspace/state/background";
 import { Command, CommanderError, Option } from "commander";
 import { CATALOG } from "./catalog.ts";
 import { type DefineCommand, opened, withExamples } from "./command.ts";

@@ -1,5 +1,5 @@
 import { counted } from "@cpr-memory/core/base/wording";
-import { captureFiles, captureProject } from "@cpr-memory/core/features/capture/wiring-capture";
+import { capture } from "@cpr-memory/core/features/capture/capture";
 import { files } from "@cpr-memory/core/workspace/memory/files";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
@@ -14,8 +14,8 @@ export default function define(command: Command): void {
       const workspace = await memoryWorkspace();
       const results = await withProgress("Capturing sessions", (onProgress) =>
         transcripts.length > 0
-          ? captureFiles(workspace, transcripts, onProgress)
-          : captureProject(workspace, onProgress),
+          ? workspace.get(capture).files(transcripts, onProgress)
+          : workspace.get(capture).project(onProgress),
       );
       const problems = results.flatMap((result) => result.problems);
       for (const problem of problems) warn(problem);

@@ -1,6 +1,6 @@
 import { isExpected, messageOf, UsageError } from "@cpr-memory/core/base/errors";
 import { currentBranch } from "@cpr-memory/core/base/places/checkout";
-import { captureProject, captureSession } from "@cpr-memory/core/features/capture/wiring-capture";
+import { captureProject, captureSession } from "@cpr-memory/core/features/capture/capture";
 import { failureProposals } from "@cpr-memory/core/features/knowledge/wiring-proposals";
 import { CHOICES, parseChoices } from "@cpr-memory/core/features/team-log/curated";
 import type { WrittenLog } from "@cpr-memory/core/features/team-log/log-writer";

@@ -1,4 +1,4 @@
-import { composeBrief } from "@cpr-memory/core/app/brief";
+import { fullBrief } from "@cpr-memory/core/app/brief";
 import { UsageError } from "@cpr-memory/core/base/errors";
 import type { View } from "@cpr-memory/core/features/brief/part";
 import { MAX_SESSIONS, MIN_BUDGET } from "@cpr-memory/core/model/settings";
@@ -32,7 +32,9 @@ export default function define(command: Command): void {
     .action(async (words: string[], options: Options) => {
       const { budget, full } = options;
       const views = VIEWS.filter((view) => options[view]);
-      const brief = await composeBrief(await memoryWorkspace(), { ...parseWords(words), budget, full, views });
+      const brief = await (await memoryWorkspace())
+        .get(fullBrief)
+        .compose({ ...parseWords(words), budget, full, views });
       const text =
         brief.shown.length + brief.omitted.length > 0 ? brief.text : `${brief.text}\nNothing is recorded yet.`;
       report(options, { text, omitted: brief.omitted }, () => text);

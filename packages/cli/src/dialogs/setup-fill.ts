@@ -1,4 +1,4 @@
-import { captureProject } from "@cpr-memory/core/features/capture/wiring-capture";
+import { captureProject } from "@cpr-memory/core/features/capture/capture";
 import {
   absentStarterFiles,
   createMemoryFolder,

@@ -1,15 +1,13 @@
-import { mkdirSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { text as readAll } from "node:stream/consumers";
 import type { HookEvent, HookProtocol } from "@cpr-memory/core";
-import { answer } from "@cpr-memory/core/app/hooks/answer";
-import { failed, notApproved, onceApproved, redactedCause } from "@cpr-memory/core/app/hooks/off";
+import { hooks } from "@cpr-memory/core/app/hooks/answer";
+import { failed, onceApproved, redactedCause } from "@cpr-memory/core/app/hooks/off";
 import { CprError } from "@cpr-memory/core/base/errors";
-import { approval, plugins, project } from "@cpr-memory/core/workspace/context";
-import { files } from "@cpr-memory/core/workspace/memory/files";
+import { plugins } from "@cpr-memory/core/workspace/context";
 import { unattended } from "@cpr-memory/core/workspace/open";
 import { PluginHost } from "@cpr-memory/core/workspace/plugins/host";
 import { FailureLog } from "@cpr-memory/core/workspace/state/failure-log";
-import { marks } from "@cpr-memory/core/workspace/state/session-marks";
 import { BUILT_IN_PLUGINS, open } from "../built-in-plugins.ts";
 
 /** Whatever a plugin or a disk does, the agent waits no longer than this. */
@@ -24,26 +22,6 @@ async function protocolOf(agent: string): Promise<HookProtocol> {
   const { hooks } = await host.get("agents", agent);
   if (!hooks) throw new CprError(`The agent "${agent}" has no hooks.`);
   return hooks;
-}
-
-async function textFor(
-  agent: string,
-  protocol: HookProtocol,
-  event: HookEvent,
-  payload: string,
-): Promise<string | undefined> {
-  const workspace = await open(event.cwd, unattended(process.env));
-  const { use } = workspace;
-  const starts = event.type === "session-start";
-  const state = use(approval);
-  if (!state.approved) return starts ? notApproved(use(project), state) : undefined;
-  use(files).create();
-  mkdirSync(use(project).stateDir, { recursive: true });
-  if (starts) protocol.prepare?.(process.env);
-  const speaks = starts || event.type === "before-compaction";
-  if (speaks && !use(marks).answers(event.sessionId, payload, `${event.installedBy} ${process.argv[1]}`))
-    return undefined;
-  return answer({ workspace, agent, event, limit: protocol.replyLimit });
 }
 
 /** Answers one hook. It exits 0 whatever happens, and in a folder that is not approved it changes nothing. */
@@ -76,7 +54,8 @@ export async function runHook(agent: string): Promise<void> {
     protocol = await protocolOf(agent);
     const payload = await readAll(process.stdin);
     event = protocol.parse(payload, process.env);
-    const text = event && (await textFor(agent, protocol, event, payload));
+    const workspace = event && (await open(event.cwd, unattended(process.env)));
+    const text = event && (await workspace?.get(hooks).answer({ agent, protocol, event, payload }));
     const reply = event && text ? protocol.reply(event, text) : "";
     answered = true;
     if (reply) await new Promise((sent) => process.stdout.write(reply, sent));

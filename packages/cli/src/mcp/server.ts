@@ -1,11 +1,11 @@
 import { PassThrough } from "node:stream";
 import type { Environment } from "@cpr-memory/core";
 import { workspaces } from "@cpr-memory/core/app/kept-workspace";
-import { afterChanges } from "@cpr-memory/core/app/worker/wake";
 import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { VERSION } from "@cpr-memory/core/base/version";
 import { printable, shorten } from "@cpr-memory/core/base/wording";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { afterChanges } from "@cpr-memory/core/workspace/state/background";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { open } from "../built-in-plugins.ts";

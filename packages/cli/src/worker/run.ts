@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { runJob, upkeep } from "@cpr-memory/core/app/worker/steps";
+import { worker } from "@cpr-memory/core/app/worker";
 import { findProject } from "@cpr-memory/core/base/places/project";
 import { approval } from "@cpr-memory/core/workspace/context";
 import { unattended } from "@cpr-memory/core/workspace/open";
@@ -20,10 +20,10 @@ async function round(queue: JobQueue, slot: WorkerSlot): Promise<boolean> {
   const workspace = await open(".", unattended(process.env));
   if (!workspace.get(approval).approved) return false;
   for (const { job, finish } of waiting) {
-    if (job) await runJob(workspace, job);
+    if (job) await workspace.get(worker).run(job);
     finish();
   }
-  await upkeep(workspace, () => slot.isHeld() && queue.waiting().length === 0);
+  await workspace.get(worker).upkeep(() => slot.isHeld() && queue.waiting().length === 0);
   return true;
 }
 

@@ -7,7 +7,7 @@ import { routesOrProblem, syncDirOf } from "../features/sync/wiring-state.ts";
 import { SPACES } from "../model/spaces.ts";
 import { settings } from "../workspace/context.ts";
 import type { Workspace } from "../workspace/open.ts";
-import { runDetached } from "./worker/wake.ts";
+import { runDetached } from "../workspace/state/background.ts";
 
 /** Only the default store is looked at from here: any other folder may be on a drive that hangs. */
 function isCurrent(workspace: Workspace, route: Route, status: SyncStatus): boolean {

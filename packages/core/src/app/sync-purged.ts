@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isExpected, messageOf } from "../base/errors.ts";
 import { removeLeftovers } from "../base/files/write.ts";
 import { publicAddress } from "../base/places/address.ts";
-import { forgotten } from "../features/capture/wiring-forgotten.ts";
+import { forgotten } from "../features/capture/forgotten.ts";
 import { dropIndex } from "../features/search/wiring.ts";
 import type { SyncEngine } from "../features/sync/engine.ts";
 import type { FolderState } from "../features/sync/folder/state.ts";

@@ -26,3 +26,9 @@ export function printable(text: string): string {
 export function digits(number: number): string {
   return String(number).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }
+
+/** `title`, then each detail that says something, such as "Ship it; blocked by: review". */
+export function withDetails(title: string, details: Record<string, string | undefined>): string {
+  const said = Object.entries(details).filter(([, value]) => value && !/^(?:none|n\/a|-)\.?$/i.test(value));
+  return [title, ...said.map(([name, value]) => `${name}: ${oneLine(value ?? "")}`)].join("; ");
+}

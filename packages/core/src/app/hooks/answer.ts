@@ -1,14 +1,24 @@
-import type { HookEvent } from "../../index.ts";
-import { settings } from "../../workspace/context.ts";
-import type { Workspace } from "../../workspace/open.ts";
-import { handOver } from "../worker/wake.ts";
-
+import { mkdirSync } from "node:fs";
+import type { Lazy, Provider } from "../../base/container.ts";
+import { lazy, provide } from "../../base/container.ts";
+import type { Project } from "../../base/places/project.ts";
+import type { SubagentNotes } from "../../features/brief/subagent.ts";
+import type { Recall } from "../../features/recall/recall.ts";
+import type { Settings } from "../../model/settings.ts";
+import type { HookEvent, HookProtocol } from "../../ports/agent/hooks.ts";
+import type { Approval } from "../../workspace/config/approval.ts";
+import { approval, project, settings } from "../../workspace/context.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
+import { type Background, background } from "../../workspace/state/background.ts";
+import { marks, type SessionMarks } from "../../workspace/state/session-marks.ts";
+import { notApproved } from "./off.ts";
+import type { SessionStart } from "./session-start.ts";
 export interface HookCall<Event extends HookEvent = HookEvent> {
-  workspace: Workspace;
   agent: string;
+  protocol: HookProtocol;
   event: Event;
-  /** The most UTF-16 code units that the answer may have. */
-  limit: number;
+  /** As the client sent it. */
+  payload: string;
 }
 
 const SUMMARY_GUIDANCE = [
@@ -17,32 +27,70 @@ const SUMMARY_GUIDANCE = [
   "Keep each approach that was tried and failed, with its error, so that it is not tried again.",
 ].join("\n");
 
-/** What the model is to be told, if anything. All but the start of a session leave capture to the worker. */
-export async function answer(call: HookCall): Promise<string | undefined> {
-  const { workspace, agent, event } = call;
-  const { sessionId, transcript } = event;
-  const capture = (lastReply?: string): Promise<void> =>
-    handOver(workspace, { type: "capture", agent, sessionId, transcript, lastReply });
-  const switches = workspace.get(settings).recall;
-  switch (event.type) {
-    case "session-start":
-      return (await import("./session-start.ts")).startSession({ ...call, event });
-    case "before-compaction":
-      await capture();
-      return SUMMARY_GUIDANCE;
-    case "turn-end":
-      // The reply is not in the transcript yet, and never will be if the client is killed now.
-      await capture(event.lastReply && (await (await import("../../model/secrets/redact.ts")).redact(event.lastReply)));
-      return undefined;
-    case "after-compaction":
-    case "session-end":
-      await capture();
-      return undefined;
-    case "subagent-start":
-      return switches.subagents ? (await import("./subagent.ts")).startSubagent({ ...call, event }) : undefined;
-    default: {
-      const on = { prompt: switches.topics, "before-action": switches.warnings, "action-failed": switches.fixes };
-      return on[event.type] ? (await import("./recall.ts")).recall(workspace, event) : undefined;
+/** Answers an agent's hooks. All but the start of a session leave capture to the worker. */
+export class Hooks {
+  constructor(
+    private readonly project: Project,
+    private readonly approval: Approval,
+    private readonly settings: Settings,
+    private readonly files: MemoryFiles,
+    private readonly marks: SessionMarks,
+    private readonly background: Background,
+    private readonly start: Lazy<SessionStart>,
+    private readonly subagents: Lazy<SubagentNotes>,
+    private readonly recall: Lazy<Recall>,
+  ) {}
+
+  /** What the model is to be told, if anything. In a folder that is not approved it changes nothing. */
+  async answer(call: HookCall): Promise<string | undefined> {
+    const { agent, protocol, event, payload } = call;
+    const { sessionId, transcript, type } = event;
+    if (!this.approval.approved) return type === "session-start" ? notApproved(this.project, this.approval) : undefined;
+    this.files.create();
+    mkdirSync(this.project.stateDir, { recursive: true });
+    const isFirstCopy = (): boolean =>
+      this.marks.answers(sessionId, payload, `${event.installedBy} ${process.argv[1]}`);
+    const capture = (lastReply?: string): Promise<void> =>
+      this.background.handOver({ type: "capture", agent, sessionId, transcript, lastReply });
+    const switches = this.settings.recall;
+    switch (event.type) {
+      case "session-start":
+        protocol.prepare?.(process.env);
+        return isFirstCopy() ? (await this.start()).brief({ ...call, event }) : undefined;
+      case "before-compaction":
+        if (!isFirstCopy()) return undefined;
+        await capture();
+        return SUMMARY_GUIDANCE;
+      case "turn-end":
+        // The reply is not in the transcript yet, and never will be if the client is killed now.
+        await capture(
+          event.lastReply && (await (await import("../../model/secrets/redact.ts")).redact(event.lastReply)),
+        );
+        return undefined;
+      case "after-compaction":
+      case "session-end":
+        await capture();
+        return undefined;
+      case "subagent-start": {
+        const text = switches.subagents && (await (await this.subagents()).text(protocol.replyLimit));
+        return text && this.marks.first(sessionId, `subagent ${event.subagent}`) ? text : undefined;
+      }
+      default: {
+        const on = { prompt: switches.topics, "before-action": switches.warnings, "action-failed": switches.fixes };
+        return on[event.type] ? (await this.recall()).remind(event) : undefined;
+      }
     }
   }
 }
+
+export const hooks: Provider<Hooks> = provide(Hooks, [
+  project,
+  approval,
+  settings,
+  files,
+  marks,
+  background,
+  lazy(async () => (await import("./session-start.ts")).sessionStart),
+  lazy(async () => (await import("../../features/brief/subagent.ts")).subagentNotes),
+  lazy(async () => (await import("../../features/recall/recall.ts")).recall),
+]);

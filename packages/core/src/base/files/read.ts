@@ -49,6 +49,16 @@ export function readCache<T>(path: string): T | undefined {
   }
 }
 
+/** For state that cannot be rebuilt: only a missing file reads as undefined. `mend` says what to do about a damaged one. */
+export function readState<T>(path: string, mend: string): T | undefined {
+  const text = readText(path);
+  try {
+    return text === undefined ? undefined : (JSON.parse(withoutBom(text)) ?? undefined);
+  } catch {
+    throw new CprError(`${path} is damaged. ${mend}`);
+  }
+}
+
 /** Changes whenever the file does. A copy or a clone cannot reproduce it, so a committed cache is never trusted. */
 export function fingerprint(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });

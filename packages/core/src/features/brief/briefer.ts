@@ -1,3 +1,5 @@
+import type { Provider } from "../../base/container.ts";
+import { derive } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Document } from "../../model/documents/document.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
@@ -15,14 +17,21 @@ import {
   TODO,
 } from "../../model/spaces.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
+import { identity } from "../../workspace/config/identity.ts";
+import { plugins } from "../../workspace/context.ts";
+import { schemas } from "../../workspace/memory/documents.ts";
 import type { EventLog } from "../../workspace/memory/event-log.ts";
-import type { MemoryReader } from "../../workspace/memory/reader.ts";
+import { events } from "../../workspace/memory/event-log.ts";
+import type { MemoryReader, NewReader } from "../../workspace/memory/reader.ts";
+import { newReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import type { PluginHost } from "../../workspace/plugins/host.ts";
 import { factPart } from "./fact-parts.ts";
 import { eventPart, isNews, noticePart, pointerPart } from "./news-parts.ts";
 import type { Part, View } from "./part.ts";
 import { attemptItems, type BriefSession, detailParts, sessionListPart } from "./session-parts.ts";
-import type { BriefSessions } from "./sessions.ts";
+import { BriefSessions } from "./sessions.ts";
 import { decisionPart, failureItems, noteParts, pluginPart, scratchPart, taskPart } from "./work-parts.ts";
 
 export interface BriefRequest {
@@ -206,3 +215,20 @@ export class Briefer {
     return parts;
   }
 }
+
+/** Each brief gets a new one, as it does a reader. */
+export const newBriefer: Provider<() => Briefer> = derive(
+  (
+    reader: NewReader,
+    host: PluginHost,
+    registry: SchemaRegistry,
+    catalog: SessionCatalog,
+    log: EventLog,
+    me: Identity,
+  ) =>
+    (): Briefer => {
+      const sources = reader();
+      return new Briefer(sources, new BriefSessions(sources, me, host), registry, catalog, log, me);
+    },
+  [newReader, plugins, schemas, sessionCatalog, events, identity],
+);

@@ -1,4 +1,3 @@
-import { oneLine } from "../../base/wording.ts";
 import type { Entry } from "../../model/documents/document.ts";
 import type { Item } from "./part.ts";
 
@@ -12,10 +11,4 @@ export function entryItem(entry: Entry, text: string, me: () => string): Item {
 export function withoutBullet(text: string): string {
   const bullet = text.match(/^ *(?:[-*+]|\d{1,9}[.)]) +/)?.[0] ?? "";
   return text.slice(bullet.length).replace(new RegExp(`\\n {0,${bullet.length}}`, "g"), "\n");
-}
-
-/** `title`, then each detail that says something, such as "Ship it; blocked by: review". */
-export function withDetails(title: string, details: Record<string, string | undefined>): string {
-  const said = Object.entries(details).filter(([, value]) => value && !/^(?:none|n\/a|-)\.?$/i.test(value));
-  return [title, ...said.map(([name, value]) => `${name}: ${oneLine(value ?? "")}`)].join("; ");
 }

@@ -1,7 +1,7 @@
 import { counted, oneLine, printable } from "../../base/wording.ts";
 import { hanging } from "../../model/documents/edit.ts";
+import { inert, inertLine } from "../../model/documents/inert.ts";
 import { fit, type Measure, type Shown } from "./fit.ts";
-import { inert, inertLine } from "./inert.ts";
 import type { Item, Part } from "./part.ts";
 
 export interface Limits {

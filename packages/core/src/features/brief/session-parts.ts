@@ -1,7 +1,7 @@
 import { toMinute } from "../../base/time.ts";
-import { oneLine, shorten } from "../../base/wording.ts";
-import { type FailedAttempt, isOpen, type Request, type SessionLog } from "../../model/session-log/log.ts";
-import { withDetails } from "./entry-items.ts";
+import { oneLine, shorten, withDetails } from "../../base/wording.ts";
+import { attemptItem } from "../../model/session-log/attempt.ts";
+import { isOpen, type Request, type SessionLog } from "../../model/session-log/log.ts";
 import type { Item, Part } from "./part.ts";
 
 export interface BriefSession {
@@ -25,16 +25,6 @@ function describe({ log, reopen, by }: BriefSession): string {
   const time = toMinute(log.lastActivity ?? log.started ?? "");
   const about = [log.branch && `on ${log.branch}`, by && `by ${by}`, reopen].filter(Boolean).join(", ");
   return `${time} ${log.topic}${about && ` (${about})`}`.trim();
-}
-
-export function attemptItem({ command, text, error, times, edited, worked }: FailedAttempt): Item {
-  if (!command) return { text: withDetails(text ?? "", { error, worked }) };
-  const fix = worked === command ? "passed" : worked && `\`${shorten(oneLine(worked), 160)}\` worked`;
-  const files = edited?.length
-    ? ` after editing ${edited.slice(0, 4).join(", ")}${edited.length > 4 ? ", …" : ""}`
-    : "";
-  const failed = `\`${shorten(oneLine(command), 200)}\` failed${times ? ` ${times} times` : ""}${error ? `: ${oneLine(error)}` : ""}`;
-  return { text: failed, suffix: fix ? `; then ${fix}${files}` : "", verbatim: true };
 }
 
 /** The latest few, then corrections, then the first, which usually sets the goal, then the rest. */

@@ -1,11 +1,11 @@
-import { shorten } from "../../base/wording.ts";
+import { shorten, withDetails } from "../../base/wording.ts";
 import { type Document, type Entry, fieldOf } from "../../model/documents/document.ts";
 import { fieldName } from "../../model/documents/fields.ts";
 import type { DocumentSchema } from "../../model/documents/schema.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { labelOf, liveNotes, type NoteKind, noteDay, noteText } from "../../model/documents/schemas/notes.ts";
 import { TASK_STATUSES, taskStatus } from "../../model/documents/schemas/todo.ts";
-import { entryItem, withDetails, withoutBullet } from "./entry-items.ts";
+import { entryItem, withoutBullet } from "./entry-items.ts";
 import type { Item, Part } from "./part.ts";
 
 type Me = () => string;

@@ -1,5 +1,9 @@
 import { existsSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
+import type { Project } from "../../base/places/project.ts";
+import { printable } from "../../base/wording.ts";
 import { redact } from "../../model/secrets/redact.ts";
 import type { SessionLog } from "../../model/session-log/log.ts";
 import { formatSessionLog } from "../../model/session-log/log-format.ts";
@@ -8,19 +12,26 @@ import { updateSessionLog } from "../../model/session-log/log-update.ts";
 import { rawFolder } from "../../model/spaces.ts";
 import type { TranscriptRef, TranscriptSource } from "../../ports/agent/transcripts.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
+import { identity } from "../../workspace/config/identity.ts";
+import { project } from "../../workspace/context.ts";
 import type { EventLog } from "../../workspace/memory/event-log.ts";
+import { events } from "../../workspace/memory/event-log.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { files } from "../../workspace/memory/files.ts";
 import type { SessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { DigestBuilder, type Listener } from "./digest/builder.ts";
 import { type Digest, emptyDigest } from "./digest/digest.ts";
 import { withHandEdits } from "./digest/hand-edits.ts";
 import { digestLog, utc } from "./digest/to-log.ts";
 import type { Forgotten } from "./forgotten.ts";
+import { forgotten } from "./forgotten.ts";
 import { LogFiles, logName } from "./log-files.ts";
+import { projectFolders } from "./project-folders.ts";
 import { RAW_START, RawText } from "./raw-text.ts";
 import { type CaptureResult, digestFile } from "./result.ts";
 import type { CaptureState, CaptureStates } from "./state.ts";
-import { storable } from "./storable.ts";
+import { captureStates } from "./state.ts";
 
 /** Conversation text is written out whenever this much is waiting, so a transcript of any size fits in memory. */
 const FLUSH_AT = 2_000_000;
@@ -34,15 +45,10 @@ export interface CaptureRequest extends TranscriptRef {
   waitMs?: number;
 }
 
-export interface CaptureCollaborators {
-  files: MemoryFiles;
-  states: CaptureStates;
-  forgotten: Forgotten;
-  catalog: SessionCatalog;
-  events: EventLog;
-  identity: Identity;
-  /** The project's folder in each worktree. */
-  roots: readonly string[];
+/** Text as it can be stored and read back: no control characters, which could also hide a secret, and no half pairs. */
+function wellFormed(text: string): string {
+  if (!/[^\t\n -~\u00a0-\u2029\u202f-\u2065\u206a-\ud7ff\ue000-\uffff]/.test(text)) return text;
+  return printable(text.replace(/\r\n?/g, "\n")).replace(/\p{Cs}/gu, "\uFFFD");
 }
 
 type Compaction = Parameters<Listener["compacted"]>[0];
@@ -52,18 +58,30 @@ type Compaction = Parameters<Listener["compacted"]>[0];
  * repeated, so a killed run only leaves work for the next.
  */
 export class Capturer {
-  private readonly logs: LogFiles;
+  constructor(
+    private readonly project: Project,
+    private readonly files: MemoryFiles,
+    private readonly states: CaptureStates,
+    private readonly forgotten: Forgotten,
+    private readonly catalog: SessionCatalog,
+    private readonly events: EventLog,
+    private readonly identity: Identity,
+  ) {}
 
-  constructor(private readonly parts: CaptureCollaborators) {
-    this.logs = new LogFiles(parts.files);
+  /** A function that captures one transcript. It remembers which logs there were, so each batch needs a new one. */
+  batch(): (source: TranscriptSource, request: CaptureRequest) => Promise<CaptureResult> {
+    const [logs, roots] = [new LogFiles(this.files), projectFolders(this.project)];
+    return (source, request) =>
+      this.files.locked("private", () => this.run(source, request, logs, roots), request.waitMs);
   }
 
-  capture(source: TranscriptSource, request: CaptureRequest): Promise<CaptureResult> {
-    return this.parts.files.locked("private", () => this.run(source, request), request.waitMs);
-  }
-
-  private async run(source: TranscriptSource, request: CaptureRequest): Promise<CaptureResult> {
-    const { files, states, forgotten } = this.parts;
+  private async run(
+    source: TranscriptSource,
+    request: CaptureRequest,
+    logs: LogFiles,
+    roots: string[],
+  ): Promise<CaptureResult> {
+    const { files, states, forgotten } = this;
     const { sessionId, transcript } = request;
     const signature = source.stat(transcript)?.signature ?? "";
     const changes = files.changes;
@@ -80,7 +98,7 @@ export class Capturer {
       saved && reading.resumed ? saved : { signature, cursor: undefined, digest: emptyDigest(), raw: RAW_START };
     const { digest } = state;
     const base = state.name ? this.asWritten(digest, state.name) : undefined;
-    const earlier = state.name ? [] : await this.logs.existing(sessionId);
+    const earlier = state.name ? [] : await logs.existing(sessionId);
     // If the parent's transcript is gone, only the log still knows where the fork's own part begins.
     const fork = earlier.find(({ log }) => log.forkedFrom)?.log;
     const ownFrom = Date.parse(fork?.started ?? "") || 0;
@@ -88,18 +106,18 @@ export class Capturer {
 
     const raw = new RawText(sessionId, state.raw);
     const compactions: Compaction[] = [];
-    const clean = async (text: string): Promise<string> => forgotten.without(await redact(storable(text))).trim();
+    const clean = async (text: string): Promise<string> => forgotten.without(await redact(wellFormed(text))).trim();
     const listener: Listener = {
       said: (...message) => raw.add(...message),
       abandoned: (from, to) => raw.abandon(from, to),
       compacted: (compaction) => compactions.push(compaction),
     };
-    const builder = new DigestBuilder(digest, clean, listener, this.parts.roots);
+    const builder = new DigestBuilder(digest, clean, listener, roots);
     const flush = async (): Promise<void> => {
       if (digest.started === undefined) return;
       const started = utc(digest.started);
       state.name ??= earlier.find(({ log }) => log.started === started)?.name ?? (await logName(sessionId, digest));
-      raw.flush(this.logs.parts(state.name));
+      raw.flush(logs.parts(state.name));
     };
 
     let breathed = performance.now();
@@ -129,7 +147,7 @@ export class Capturer {
   }
 
   private writeDigest(name: string, request: CaptureRequest, base: SessionLog | undefined, next: SessionLog): void {
-    const { files, catalog, identity } = this.parts;
+    const { files, catalog, identity } = this;
     const file = digestFile(name);
     const before = files.read(file);
     const found = before === undefined ? undefined : parseSessionLog(before);
@@ -146,7 +164,7 @@ export class Capturer {
 
   private async logCompaction(sessionId: string, { id, time, trigger, lastWords }: Compaction): Promise<void> {
     const { derivedId } = await import("../../model/documents/ids.ts");
-    await this.parts.events.add("private", {
+    await this.events.add("private", {
       action: "compaction",
       id: derivedId(`compaction ${id}`),
       time: new Date(time),
@@ -154,3 +172,13 @@ export class Capturer {
     });
   }
 }
+
+export const capturer: Provider<Capturer> = provide(Capturer, [
+  project,
+  files,
+  captureStates,
+  forgotten,
+  sessionCatalog,
+  events,
+  identity,
+]);

@@ -1,14 +1,27 @@
-import { CprError } from "../../base/errors.ts";
-import { readText } from "../../base/files/read.ts";
+import { join } from "node:path";
+import { checksum } from "../../base/checksum.ts";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
+import { readState } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
+import type { Home } from "../../base/places/home.ts";
+import type { Project } from "../../base/places/project.ts";
 import type { Purge } from "../../model/commits/commit.ts";
 import { isPurgedSession, scrub } from "../../model/commits/purge.ts";
+import type { Settings } from "../../model/settings.ts";
+import { slugOf } from "../../model/spaces.ts";
+import { home, project, settings } from "../../workspace/context.ts";
 
 /** What was purged from a project's memory, and so must not come back from the transcripts that still hold it. */
 export class Forgotten {
   private purges: Purge[] | undefined;
 
-  constructor(private readonly path: string) {}
+  /** In the cpr home, because the transcripts outlive `.state/` and are shared by every clone on this machine. */
+  private readonly path: string;
+
+  constructor({ stateDir }: Home, { mainRoot }: Project, { project: id = mainRoot }: Settings) {
+    this.path = join(stateDir, "purged", `${slugOf(id)}-${checksum(id).toString(36)}.json`);
+  }
 
   hasSession(sessionId: string): boolean {
     return isPurgedSession(sessionId, this.current());
@@ -31,13 +44,9 @@ export class Forgotten {
   }
 
   private current(): Purge[] {
-    if (this.purges) return this.purges;
-    const text = readText(this.path) ?? "[]";
-    try {
-      this.purges = [...JSON.parse(text)];
-      return this.purges;
-    } catch {
-      throw new CprError(`${this.path}, the list of what was purged, is damaged. Delete it, and run \`cpr sync\`.`);
-    }
+    this.purges ??= readState<Purge[]>(this.path, "It lists what was purged. Delete it, and run `cpr sync`.") ?? [];
+    return this.purges;
   }
 }
+
+export const forgotten: Provider<Forgotten> = provide(Forgotten, [home, project, settings]);

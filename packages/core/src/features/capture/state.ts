@@ -1,6 +1,9 @@
 import { join } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { readCache } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
+import { stateDir } from "../../workspace/context.ts";
 import type { Digest } from "./digest/digest.ts";
 import type { RawPosition } from "./raw-text.ts";
 
@@ -41,3 +44,5 @@ export class CaptureStates {
     return join(this.folder, `${sessionId.slice(0, 150).replace(/[^\w-]/g, "_")}.json`);
   }
 }
+
+export const captureStates: Provider<CaptureStates> = provide(CaptureStates, [stateDir]);

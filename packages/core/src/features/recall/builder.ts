@@ -1,13 +1,20 @@
-import { fingerprint, readCache, readText } from "../../base/files/read.ts";
-import { writeAtomic, writeCache } from "../../base/files/write.ts";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
+import { cached } from "../../base/files/cache.ts";
+import { fingerprint, readText } from "../../base/files/read.ts";
+import { writeAtomic } from "../../base/files/write.ts";
 import { shownText } from "../../model/documents/shown.ts";
 import { withoutFixed } from "../../model/session-log/fixed.ts";
 import { DECISIONS, type FileRef } from "../../model/spaces.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import type { MemoryReader } from "../../workspace/memory/reader.ts";
+import { files } from "../../workspace/memory/files.ts";
+import type { NewReader } from "../../workspace/memory/reader.ts";
+import { newReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { decisionReminders, failureReminders, sessionReminders, topicReminder } from "./reminders.ts";
 import type { RecallSources } from "./sources.ts";
+import { recallSources } from "./sources.ts";
 import { type KeyedReminder, toLine } from "./table.ts";
 
 const LIVE_SESSIONS = 5;
@@ -18,13 +25,14 @@ const logsOf = ({ file, digest }: ListedSession): FileRef[] =>
 export class RecallBuilder {
   constructor(
     private readonly sources: RecallSources,
-    private readonly reader: MemoryReader,
+    private readonly newReader: NewReader,
     private readonly files: MemoryFiles,
     private readonly catalog: SessionCatalog,
   ) {}
 
   async buildLive(): Promise<Buffer> {
-    const { sources, reader, files } = this;
+    const { sources, files } = this;
+    const reader = this.newReader();
     const stamp = sources.stamp();
     const reminders: KeyedReminder[][] = [];
     for (const file of sources.failures())
@@ -46,9 +54,10 @@ export class RecallBuilder {
 
   /** Reads only the logs that changed since the last time. */
   async buildPast(): Promise<void> {
-    const { sources, reader, files } = this;
-    const cache = `${sources.pastTable}.json`;
-    const known = readCache<Record<string, [stamp: string, lines: string]>>(cache) ?? {};
+    const { sources, files } = this;
+    const reader = this.newReader();
+    const cache = cached<Record<string, [stamp: string, lines: string]>>(`${sources.pastTable}.json`, []);
+    const known = cache.value ?? {};
     const logs: typeof known = {};
     for (const file of this.catalog.recent().flatMap(logsOf)) {
       const [key, stamp] = [`${file.space}:${file.path}`, fingerprint(files.absolute(file))];
@@ -71,6 +80,13 @@ export class RecallBuilder {
         .join(""),
       { flush: false },
     );
-    writeCache(cache, logs);
+    cache.save(logs);
   }
 }
+
+export const recallBuilder: Provider<RecallBuilder> = provide(RecallBuilder, [
+  recallSources,
+  newReader,
+  files,
+  sessionCatalog,
+]);

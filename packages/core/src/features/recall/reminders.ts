@@ -1,9 +1,8 @@
-import { oneLine, shorten } from "../../base/wording.ts";
+import { oneLine, shorten, withDetails } from "../../base/wording.ts";
 import { type Document, fieldOf } from "../../model/documents/document.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
+import { attemptItem } from "../../model/session-log/attempt.ts";
 import type { FailedAttempt, SessionLog } from "../../model/session-log/log.ts";
-import { withDetails } from "../brief/entry-items.ts";
-import { attemptItem } from "../brief/session-parts.ts";
 import { commandKey, contentWords, errorKey, proseKeys } from "./keys.ts";
 import type { KeyedReminder } from "./table.ts";
 

@@ -1,8 +1,15 @@
 import { readdirSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { fingerprint, ifPresent } from "../../base/files/read.ts";
+import type { Project } from "../../base/places/project.ts";
+import { VERSION } from "../../base/version.ts";
+import type { Settings } from "../../model/settings.ts";
 import { DECISIONS, type FileRef, SPACES, vaultFolder } from "../../model/spaces.ts";
+import { project, settings } from "../../workspace/context.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { files } from "../../workspace/memory/files.ts";
 
 /** The files that reminders are made from, and where the two tables are kept. */
 export class RecallSources {
@@ -11,11 +18,15 @@ export class RecallSources {
   /** From every session. Only the worker builds it. */
   readonly pastTable: string;
 
+  private readonly root: string;
+  private readonly topicFolder: string;
+
   constructor(
     private readonly files: MemoryFiles,
-    private readonly root: string,
-    private readonly topicFolder: string,
+    { root }: Project,
+    { slim }: Settings,
   ) {
+    [this.root, this.topicFolder] = [root, slim.dir];
     this.liveTable = join(files.stateDir("shared"), "cache", "recall-live.tsv");
     this.pastTable = join(files.stateDir("shared"), "cache", "recall-past.tsv");
   }
@@ -42,6 +53,8 @@ export class RecallSources {
   stamp(): string {
     const sessions = (["shared", "private"] as const).map((space) => ({ space, path: vaultFolder(space, "sessions") }));
     const paths = [DECISIONS, ...sessions, ...this.failures()].map((file) => this.files.absolute(file));
-    return `${[...paths, ...this.topics().map(({ path }) => path)].map(fingerprint).join(",")}\n`;
+    return `${VERSION} ${[...paths, ...this.topics().map(({ path }) => path)].map(fingerprint).join(",")}\n`;
   }
 }
+
+export const recallSources: Provider<RecallSources> = provide(RecallSources, [files, project, settings]);

@@ -1,5 +1,5 @@
 import { printable } from "../../base/wording.ts";
-import { inertLine } from "../brief/inert.ts";
+import { inertLine } from "../../model/documents/inert.ts";
 
 /** Something worth saying at the right moment. */
 export interface Reminder {

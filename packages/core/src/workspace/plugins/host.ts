@@ -39,8 +39,13 @@ export class PluginHost {
 
   /** Where a built-in agent says that its sessions are, unless a plugin has taken its name. */
   sessionsOf(agent: string, env: Environment): string | undefined {
-    if (this.outside.some(({ agents = {} }) => Object.hasOwn(agents, agent))) return undefined;
+    if (!this.isBuiltIn("agents", agent)) return undefined;
     return this.builtIn.find(({ provides }) => provides.agents?.includes(agent))?.sessionsIn?.(env);
+  }
+
+  /** What outside code made is never cached: any file that it imports may have been edited since. */
+  isBuiltIn(kind: keyof Contributions, name: string): boolean {
+    return !this.outside.some((plugin) => Object.hasOwn(plugin[kind] ?? {}, name));
   }
 
   async get<Kind extends keyof Contributions>(kind: Kind, name: string): Promise<Contributions[Kind]> {

@@ -1,0 +1,94 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Provider } from "../base/container.ts";
+import { provide } from "../base/container.ts";
+import { readCache } from "../base/files/read.ts";
+import { writeCache } from "../base/files/write.ts";
+import { type Capture, capture } from "../features/capture/capture.ts";
+import { type RecallBuilder, recallBuilder } from "../features/recall/builder.ts";
+import { refreshIndex } from "../features/search/wiring.ts";
+import type { Settings } from "../model/settings.ts";
+import { settings, stateDir } from "../workspace/context.ts";
+import { type SessionCatalog, sessionCatalog } from "../workspace/memory/session-catalog.ts";
+import type { Workspace } from "../workspace/open.ts";
+import { type FailureLog, failures } from "../workspace/state/failure-log.ts";
+import type { Job } from "../workspace/state/queue.ts";
+import { marks, type SessionMarks } from "../workspace/state/session-marks.ts";
+import { self } from "./brief.ts";
+
+const POLL_MS = 100;
+
+/** What the detached worker does. A step that fails is logged, and the others still run. */
+export class Worker {
+  constructor(
+    private readonly settings: Settings,
+    private readonly stateDir: string,
+    private readonly capture: Capture,
+    private readonly reminders: RecallBuilder,
+    private readonly catalog: SessionCatalog,
+    private readonly marks: SessionMarks,
+    private readonly failures: FailureLog,
+    private readonly workspace: Workspace,
+  ) {}
+
+  run(job: Job): Promise<void> {
+    return this.attempt("capture", async () => {
+      if (job.type === "changed") return;
+      const results = job.type === "capture" ? [await this.capture.session(job)] : await this.capture.project();
+      for (const problem of results.flatMap((result) => result?.problems ?? [])) this.failures.add("capture", problem);
+    });
+  }
+
+  /** What follows every round of jobs. `isIdle` turns false when there is something more urgent than waiting. */
+  async upkeep(isIdle: () => boolean): Promise<void> {
+    await this.rebuild();
+    if (!this.settings.sync.auto || !(await this.untilDue(isIdle))) return;
+    // A remote that fails is no failure of a hook: the sync's own status has it.
+    await this.attempt("sync", async () => {
+      const results = await (await import("../features/sync/wiring.ts")).syncAll(this.workspace);
+      if (results.some(({ pulled }) => pulled.length > 0)) await this.rebuild();
+    });
+  }
+
+  /** Brings what is derived from the files up to date, so that no hook or search has to. */
+  private async rebuild(): Promise<void> {
+    await this.attempt("recall", async () => {
+      await this.reminders.buildLive();
+      await this.reminders.buildPast();
+    });
+    await this.attempt("listing sessions", () => this.catalog.warm());
+    await this.attempt("indexing", () => refreshIndex(this.workspace));
+    await this.attempt("clean-up", () => this.marks.sweep());
+  }
+
+  /** Waits until `sync.interval` has passed since the last background sync. False if a job came first. */
+  private async untilDue(isIdle: () => boolean): Promise<boolean> {
+    const mark = join(this.stateDir, "cache", "synced.json");
+    // Either way round, in case the clock was set back.
+    const remaining = this.settings.sync.interval * 1000 - Math.abs(Date.now() - (Number(readCache(mark)) || 0));
+    for (const due = performance.now() + remaining; performance.now() < due; await sleep(POLL_MS)) {
+      if (!isIdle()) return false;
+    }
+    writeCache(mark, Date.now());
+    return true;
+  }
+
+  private async attempt(during: string, step: () => unknown): Promise<void> {
+    try {
+      await step();
+    } catch (error) {
+      this.failures.add(during, error);
+    }
+  }
+}
+
+export const worker: Provider<Worker> = provide(Worker, [
+  settings,
+  stateDir,
+  capture,
+  recallBuilder,
+  sessionCatalog,
+  marks,
+  failures,
+  self,
+]);

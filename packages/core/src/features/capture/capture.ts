@@ -1,0 +1,139 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Lazy, Provider } from "../../base/container.ts";
+import { lazy, provide } from "../../base/container.ts";
+import { CprError, isExpected, messageOf } from "../../base/errors.ts";
+import type { OnProgress } from "../../base/parallel.ts";
+import type { Environment } from "../../base/places/home.ts";
+import type { Project } from "../../base/places/project.ts";
+import type { TranscriptRef, TranscriptSource } from "../../ports/agent/transcripts.ts";
+import { environment, plugins, project } from "../../workspace/context.ts";
+import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import type { Workspace } from "../../workspace/open.ts";
+import type { PluginHost } from "../../workspace/plugins/host.ts";
+import type { Capturer } from "./capturer.ts";
+import { findPending, type PendingTranscript } from "./pending.ts";
+import { projectFolders } from "./project-folders.ts";
+import { type CaptureResult, digestFile } from "./result.ts";
+import { type CaptureStates, captureStates } from "./state.ts";
+
+export interface SessionToCapture {
+  agent: string;
+  sessionId: string;
+  /** Looked for by the session's id if it is empty or names no file. */
+  transcript?: string;
+  lastReply?: string;
+  /** How long to wait for the memory's lock before throwing LockBusy. */
+  waitMs?: number;
+}
+
+function identify(sources: ReadonlyMap<string, TranscriptSource>, given: string): PendingTranscript {
+  const path = resolve(given);
+  if (!statSync(path).isFile()) throw new CprError(`${given} is not a file. Name the transcripts themselves.`);
+  accessSync(path, constants.R_OK);
+  for (const [agent, source] of sources) {
+    const found = source.identify(path);
+    if (found) return { agent, ...found };
+  }
+  throw new CprError(`${given} is not a transcript: it has no records of ${[...sources.keys()].join(" or ")}.`);
+}
+
+function failure(session: TranscriptRef, error: unknown): CaptureResult {
+  if (!isExpected(error)) throw error;
+  return { ...session, changed: false, failed: true, problems: [messageOf(error)] };
+}
+
+/** Finds the transcripts that hold something new, and has them captured. */
+export class Capture {
+  constructor(
+    private readonly found: Project,
+    private readonly plugins: PluginHost,
+    private readonly env: Environment,
+    private readonly states: CaptureStates,
+    private readonly catalog: SessionCatalog,
+    /** Loaded only when there is something new: a hook that finds nothing should not pay for it. */
+    private readonly capturer: Lazy<Capturer>,
+  ) {}
+
+  /** Captures what is new in one session. Undefined if it has no transcript. */
+  async session(session: SessionToCapture): Promise<CaptureResult | undefined> {
+    const { sessionId, transcript: given } = session;
+    const source = await this.source(session.agent);
+    const transcript = given && source.stat(given) ? given : source.find(sessionId, projectFolders(this.found));
+    if (!transcript) return undefined;
+    const state = session.lastReply ? undefined : this.states.read(sessionId);
+    if (state && state.signature === source.stat(transcript)?.signature) {
+      const log = state.name ? digestFile(state.name) : undefined;
+      return { sessionId, transcript, log, changed: false, problems: [] };
+    }
+    return (await this.capturer()).batch()(source, { ...session, transcript });
+  }
+
+  /** The project's transcripts that hold something new, latest first. Only `thorough` looks at old, captured ones again. */
+  async pending({ thorough = false }: { thorough?: boolean } = {}): Promise<PendingTranscript[]> {
+    return findPending(this.found, await this.sources(), this.states, thorough);
+  }
+
+  /** Captures all that is new in the project's transcripts, oldest first. */
+  async project(onProgress?: OnProgress): Promise<CaptureResult[]> {
+    return this.each((await this.pending({ thorough: true })).reverse(), onProgress);
+  }
+
+  /** Captures these files into this project, wherever they were recorded. */
+  async files(paths: string[], onProgress?: OnProgress): Promise<CaptureResult[]> {
+    const sources = await this.sources();
+    const transcripts = new Map<string, PendingTranscript>();
+    const refused: CaptureResult[] = [];
+    for (const path of paths) {
+      try {
+        const found = identify(sources, path);
+        transcripts.set(found.transcript, found);
+      } catch (error) {
+        refused.push(failure({ sessionId: "", transcript: resolve(path) }, error));
+      }
+    }
+    return [...refused, ...(await this.each([...transcripts.values()], onProgress))];
+  }
+
+  /** One transcript that cannot be read does not stop the others. A memory that cannot be written does. */
+  private async each(transcripts: PendingTranscript[], onProgress?: OnProgress): Promise<CaptureResult[]> {
+    if (transcripts.length === 0) return [];
+    const take = (await this.capturer()).batch();
+    const results: CaptureResult[] = [];
+    for (const { agent, ...session } of transcripts) {
+      onProgress?.(results.length, transcripts.length);
+      try {
+        results.push(await take(await this.source(agent), { agent, ...session }));
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).path?.startsWith(this.found.memoryDir)) throw error;
+        results.push(failure(session, error));
+      }
+    }
+    await this.catalog.warm();
+    onProgress?.(results.length, transcripts.length);
+    return results;
+  }
+
+  private async source(agent: string): Promise<TranscriptSource> {
+    return (await this.plugins.get("agents", agent)).transcripts(this.env);
+  }
+
+  private async sources(): Promise<Map<string, TranscriptSource>> {
+    const sources = new Map<string, TranscriptSource>();
+    for (const agent of this.plugins.names("agents")) sources.set(agent, await this.source(agent));
+    return sources;
+  }
+}
+
+export const capture: Provider<Capture> = provide(Capture, [
+  project,
+  plugins,
+  environment,
+  captureStates,
+  sessionCatalog,
+  lazy(async () => (await import("./capturer.ts")).capturer),
+]);
+
+export const captureProject = (w: Workspace, p?: OnProgress): Promise<CaptureResult[]> => w.get(capture).project(p); // SHIM
+export const captureSession = (w: Workspace, s: SessionToCapture): Promise<CaptureResult | undefined> =>
+  w.get(capture).session(s); // SHIM
