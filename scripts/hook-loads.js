@@ -5,10 +5,10 @@ const EVERY_HOOK = ["cli/src/main.ts", "cli/src/hooks/run.ts", "agent-claude-cod
 
 /** What each hook loads on a usual run besides, and the most that all of it may weigh once minified. */
 export const HOOKS = {
-  "a hook that only hands over": { late: [], kilobytes: 80 },
+  "a hook that only hands over": { late: [], kilobytes: 88 },
   "the hook at the end of a turn": { late: ["core/src/model/secrets/redact.ts"], kilobytes: 110 },
-  "a reminder": { late: ["core/src/features/recall/recall.ts"], kilobytes: 100 },
-  "a sub-agent's start": { late: ["core/src/features/brief/subagent.ts"], kilobytes: 85 },
+  "a reminder": { late: ["core/src/features/recall/recall.ts"], kilobytes: 108 },
+  "a sub-agent's start": { late: ["core/src/features/brief/subagent.ts"], kilobytes: 90 },
   "a session's start": {
     late: ["core/src/app/hooks/session-start.ts", "agent-claude-code/src/transcript/source.ts"],
     kilobytes: 450,

@@ -1,5 +1,6 @@
 import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { open as openIn } from "../../packages/cli/src/built-in-plugins.ts";
 import { capture } from "../../packages/core/src/features/capture/capture.ts";
 import type { TestProject } from "../support/sandbox.ts";
 import { project, sandbox } from "../support/setup.ts";
@@ -7,7 +8,7 @@ import { sessionId, Transcript } from "../support/transcript.ts";
 import { digests, everything, rawText } from "./digests.ts";
 
 const agent = "claude-code";
-const open = (shop: TestProject) => open(shop.dir, shop.machine.env);
+const open = (shop: TestProject) => openIn(shop.dir, shop.machine.env);
 const work = (number = 1) =>
   new Transcript({ sessionId: sessionId(number) })
     .prompt(`Task ${number}.`)
@@ -172,12 +173,12 @@ describe("finding transcripts", () => {
     const shop = project();
     const session = work().prompt("And now?");
     session.save(shop);
-    const capture = async (lastReply: string) =>
+    const announce = async (lastReply: string) =>
       (await open(shop)).get(capture).session({ agent, sessionId: sessionId(1), lastReply });
-    await capture("All set.");
+    await announce("All set.");
     expect(digests(shop)[0].lastReply).toBe("All set.");
     session.reply("All set.").prompt("More.").reply("Newer.").save(shop);
-    await capture("All set.");
+    await announce("All set.");
     expect(digests(shop)[0].lastReply).toBe("Newer.");
     expect(rawText(shop).match(/All set/g)).toHaveLength(1);
   });

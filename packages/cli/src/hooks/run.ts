@@ -49,11 +49,16 @@ export async function runHook(agent: string): Promise<void> {
     process.exit(0);
   };
   process.on("uncaughtException", giveUp);
-  setTimeout(() => giveUp(new Error(`the hook took over ${DEADLINE_MS / 1000} s and gave up`)), DEADLINE_MS);
+  const giveUpAt = (ms: number): unknown =>
+    setTimeout(() => giveUp(new Error(`the hook took over ${ms / 1000} s and gave up`)), ms - performance.now());
+  giveUpAt(DEADLINE_MS);
   try {
     protocol = await protocolOf(agent);
     const payload = await readAll(process.stdin);
     event = protocol.parse(payload, process.env);
+    const deadline = event && protocol.deadlines?.[event.type];
+    // Just before the agent would end it, so that the failure is logged.
+    if (deadline) giveUpAt(deadline * 0.9);
     const workspace = event && (await open(event.cwd, unattended(process.env)));
     const text = event && (await workspace?.get(hooks).answer({ agent, protocol, event, payload }));
     const reply = event && text ? protocol.reply(event, text) : "";

@@ -52,11 +52,13 @@ export class Hooks {
       this.marks.answers(sessionId, payload, `${event.installedBy} ${process.argv[1]}`);
     const capture = (lastReply?: string): Promise<void> =>
       this.background.handOver({ type: "capture", agent, sessionId, transcript, lastReply });
+    // What cannot be heard now must not count as heard.
+    const audible = protocol.canReply?.(event) ?? true;
     const switches = this.settings.recall;
     switch (event.type) {
       case "session-start":
         protocol.prepare?.(process.env);
-        return isFirstCopy() ? (await this.start()).brief({ ...call, event }) : undefined;
+        return audible && isFirstCopy() ? (await this.start()).brief({ ...call, event }) : undefined;
       case "before-compaction":
         if (!isFirstCopy()) return undefined;
         await capture();
@@ -72,12 +74,12 @@ export class Hooks {
         await capture();
         return undefined;
       case "subagent-start": {
-        const text = switches.subagents && (await (await this.subagents()).text(protocol.replyLimit));
+        const text = audible && switches.subagents && (await (await this.subagents()).text(protocol));
         return text && this.marks.first(sessionId, `subagent ${event.subagent}`) ? text : undefined;
       }
       default: {
         const on = { prompt: switches.topics, "before-action": switches.warnings, "action-failed": switches.fixes };
-        return on[event.type] ? (await this.recall()).remind(event) : undefined;
+        return audible && on[event.type] ? (await this.recall()).remind(event) : undefined;
       }
     }
   }

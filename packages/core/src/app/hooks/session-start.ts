@@ -55,8 +55,10 @@ export class SessionStart {
     const { event, protocol } = call;
     const { full, marks } = this;
     const { auto } = this.configuration.settings.sync;
-    const pulling = auto && pullForSession(this.pull, PULL_MS).catch(() => true);
-    const late = new Promise<undefined>((resolve) => setTimeout(resolve, CAPTURE_MS, undefined));
+    // An agent with a short deadline gets a brief that may be behind, rather than none.
+    const patience = (protocol.deadlines?.[event.type] ?? Number.POSITIVE_INFINITY) / 3;
+    const pulling = auto && pullForSession(this.pull, Math.min(PULL_MS, patience)).catch(() => true);
+    const late = new Promise<undefined>((resolve) => setTimeout(resolve, Math.min(CAPTURE_MS, patience), undefined));
     const missed = await Promise.race([this.captureFirst(call), late]).catch((error) => {
       this.failures.add("capture", messageOf(error));
       return undefined;
@@ -69,7 +71,7 @@ export class SessionStart {
       (await pulling) ? BEHIND : undefined,
     ].filter((notice) => notice !== undefined);
     const compacted = event.source === "compacted";
-    const options: BriefOptions = { reader, compacted, notices, characters: protocol.replyLimit, delivered: true };
+    const options: BriefOptions = { reader, compacted, notices, room: protocol, delivered: true };
     const parts = await full.parts(options);
     const brief = await full.render(TITLE, parts, options);
 

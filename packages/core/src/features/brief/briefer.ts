@@ -18,7 +18,6 @@ import {
 } from "../../model/spaces.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
 import { identity } from "../../workspace/config/identity.ts";
-import { plugins } from "../../workspace/context.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
 import type { EventLog } from "../../workspace/memory/event-log.ts";
 import { events } from "../../workspace/memory/event-log.ts";
@@ -26,7 +25,7 @@ import type { MemoryReader, NewReader } from "../../workspace/memory/reader.ts";
 import { newReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import type { PluginHost } from "../../workspace/plugins/host.ts";
+import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { factPart } from "./fact-parts.ts";
 import { eventPart, isNews, noticePart, pointerPart } from "./news-parts.ts";
 import type { Part, View } from "./part.ts";
@@ -218,17 +217,10 @@ export class Briefer {
 
 /** Each brief gets a new one, as it does a reader. */
 export const newBriefer: Provider<() => Briefer> = derive(
-  (
-    reader: NewReader,
-    host: PluginHost,
-    registry: SchemaRegistry,
-    catalog: SessionCatalog,
-    log: EventLog,
-    me: Identity,
-  ) =>
+  (reader: NewReader, all: Agents, registry: SchemaRegistry, catalog: SessionCatalog, log: EventLog, me: Identity) =>
     (): Briefer => {
       const sources = reader();
-      return new Briefer(sources, new BriefSessions(sources, me, host), registry, catalog, log, me);
+      return new Briefer(sources, new BriefSessions(sources, me, all), registry, catalog, log, me);
     },
-  [newReader, plugins, schemas, sessionCatalog, events, identity],
+  [newReader, agents, schemas, sessionCatalog, events, identity],
 );

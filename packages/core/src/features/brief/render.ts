@@ -1,13 +1,15 @@
 import { counted, oneLine, printable } from "../../base/wording.ts";
 import { hanging } from "../../model/documents/edit.ts";
 import { inert, inertLine } from "../../model/documents/inert.ts";
+import type { ReplyUnit } from "../../ports/agent/hooks.ts";
+import { sizeIn } from "../../ports/agent/hooks.ts";
 import { fit, type Measure, type Shown } from "./fit.ts";
 import type { Item, Part } from "./part.ts";
 
 export interface Limits {
   tokens: number;
-  /** In UTF-16 code units. */
-  characters: number;
+  size: number;
+  unit?: ReplyUnit;
 }
 
 export interface Style {
@@ -36,10 +38,10 @@ function groupLine({ group = "", spoken }: Item): string {
   return spoken || !group ? group : inertLine(printable(group));
 }
 
-function measureFor({ tokens, characters }: Limits, style: Style): Measure {
+function measureFor({ tokens, size, unit }: Limits, style: Style): Measure {
   const formatted = new Map<string, string>();
   const costs = new Map<string, number>();
-  const perCharacter = Number.isFinite(tokens) ? tokens / characters : 0;
+  const perUnit = Number.isFinite(tokens) ? tokens / size : 0;
   return {
     format(item, text, part): string {
       const plain = printable(text);
@@ -50,7 +52,7 @@ function measureFor({ tokens, characters }: Limits, style: Style): Measure {
     group: groupLine,
     // Whichever limit a text uses more of is its cost, so one sum keeps both.
     cost(text): number {
-      const cost = costs.get(text) ?? Math.max(style.count(text), text.length * perCharacter);
+      const cost = costs.get(text) ?? Math.max(style.count(text), sizeIn(unit, text) * perUnit);
       costs.set(text, cost);
       return cost;
     },

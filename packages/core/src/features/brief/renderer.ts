@@ -4,17 +4,20 @@ import { provide } from "../../base/container.ts";
 import { cached } from "../../base/files/cache.ts";
 import type { CompressionTier, Settings } from "../../model/settings.ts";
 import { estimator } from "../../model/tokens/estimate.ts";
+import type { HookProtocol } from "../../ports/agent/hooks.ts";
 import { plugins, settings, stateDir } from "../../workspace/context.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
 import type { Part } from "./part.ts";
 import type { Brief } from "./render.ts";
 import { renderBrief } from "./render.ts";
 
+export type ReplyRoom = Pick<HookProtocol, "replyLimit" | "replyUnit">;
+
 export interface RenderOptions {
   /** In tokens. The default is `resume.budget`, or no limit if it is `whole`. */
   budget?: number;
-  /** In UTF-16 code units. */
-  characters?: number;
+  /** What a hook's reply can hold. */
+  room?: ReplyRoom;
   tier?: CompressionTier;
   /** Uncut and as written. */
   whole?: boolean;
@@ -32,7 +35,7 @@ export class BriefRenderer {
 
   async render(title: string, parts: Part[], options: RenderOptions): Promise<Brief> {
     const { resume, ccl } = this.settings;
-    const { whole, tier = whole ? "T0" : ccl.tier, characters = Number.POSITIVE_INFINITY } = options;
+    const { whole, tier = whole ? "T0" : ccl.tier, room } = options;
     const tokens = options.budget ?? (whole ? Number.POSITIVE_INFINITY : resume.budget);
     const compressor =
       tier === "T0" ? undefined : await this.plugins.get("compressors", ccl.compressor).catch(() => undefined);
@@ -48,7 +51,12 @@ export class BriefRenderer {
       }
       return used.get(text) ?? text;
     };
-    const brief = renderBrief(title, parts, { tokens, characters }, { count: estimator.count, shorthand });
+    const brief = renderBrief(
+      title,
+      parts,
+      { tokens, size: room?.replyLimit ?? Number.POSITIVE_INFINITY, unit: room?.replyUnit },
+      { count: estimator.count, shorthand },
+    );
     if (options.delivered && [...used.keys()].some((text) => !known.has(text))) cache.save([...used]);
     return brief;
   }

@@ -2,7 +2,7 @@ import type { SessionLog } from "../../model/session-log/log.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
 import type { MemoryReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession } from "../../workspace/memory/session-catalog.ts";
-import type { Reopen } from "../../workspace/plugins/agents.ts";
+import type { Agents } from "../../workspace/plugins/agents.ts";
 import type { BriefSession } from "./session-parts.ts";
 
 /** A curated log takes its digest's place, but for what happened after it was written. */
@@ -19,7 +19,7 @@ export class BriefSessions {
   constructor(
     private readonly reader: MemoryReader,
     private readonly identity: Identity,
-    private readonly reopenCommand: Reopen,
+    private readonly agents: Agents,
   ) {}
 
   async read({ file, digest, sessionId }: ListedSession): Promise<BriefSession> {
@@ -30,7 +30,9 @@ export class BriefSessions {
     const isOthers =
       file.space === "shared" && author && author !== captured?.author && author !== this.identity.author;
     const reopen =
-      sessionId && /^[\w.-]+$/.test(sessionId) ? this.reopenCommand((captured ?? written).agent, sessionId) : undefined;
+      sessionId && /^[\w.-]+$/.test(sessionId)
+        ? (await this.agents.reopener())((captured ?? written).agent, sessionId)
+        : undefined;
     // Somebody else's log of this user's session does not speak for them.
     if (isOthers && digest && captured)
       return { log: captured, label: this.reader.label(digest), reopen, by: undefined, own: true };

@@ -9,7 +9,7 @@ import { plugins, settings } from "../../workspace/context.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
 import type { Briefer } from "./briefer.ts";
-import type { BriefRenderer } from "./renderer.ts";
+import type { BriefRenderer, ReplyRoom } from "./renderer.ts";
 
 const TITLE = "# cpr memory: standing notes on this project";
 
@@ -24,16 +24,16 @@ export class SubagentNotes {
   ) {}
 
   /** Empty if there are none. */
-  async text(characters: number): Promise<string> {
+  async text(room: ReplyRoom): Promise<string> {
     const { files, plugins } = this;
     const { resume, ccl, user } = this.settings;
     const sources = [PROFILE, MEMORY, PRIVATE_MEMORY].map((file) => fingerprint(files.absolute(file)));
     const builtIn = plugins.schemas.length === 0 && plugins.isBuiltIn("compressors", ccl.compressor);
-    const inputs = builtIn ? [resume, ccl, user, characters, sources] : undefined;
+    const inputs = builtIn ? [resume, ccl, user, room.replyLimit, room.replyUnit, sources] : undefined;
     const cache = cached<string>(join(files.stateDir("shared"), "cache", "subagent.json"), inputs);
     if (cache.value !== undefined) return cache.value;
     const parts = await (await this.briefer())().firstTier();
-    const brief = await (await this.renderer()).render(TITLE, parts, { characters });
+    const brief = await (await this.renderer()).render(TITLE, parts, { room });
     return cache.save(brief.shown.length > 0 ? brief.text : "");
   }
 }

@@ -4,13 +4,12 @@ import type { Lazy, Provider } from "../../base/container.ts";
 import { lazy, provide } from "../../base/container.ts";
 import { CprError, isExpected, messageOf } from "../../base/errors.ts";
 import type { OnProgress } from "../../base/parallel.ts";
-import type { Environment } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { TranscriptRef, TranscriptSource } from "../../ports/agent/transcripts.ts";
-import { environment, plugins, project } from "../../workspace/context.ts";
+import { project } from "../../workspace/context.ts";
 import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import type { Workspace } from "../../workspace/open.ts";
-import type { PluginHost } from "../../workspace/plugins/host.ts";
+import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import type { Capturer } from "./capturer.ts";
 import { findPending, type PendingTranscript } from "./pending.ts";
 import { projectFolders } from "./project-folders.ts";
@@ -47,8 +46,7 @@ function failure(session: TranscriptRef, error: unknown): CaptureResult {
 export class Capture {
   constructor(
     private readonly found: Project,
-    private readonly plugins: PluginHost,
-    private readonly env: Environment,
+    private readonly agents: Agents,
     private readonly states: CaptureStates,
     private readonly catalog: SessionCatalog,
     /** Loaded only when there is something new: a hook that finds nothing should not pay for it. */
@@ -58,7 +56,8 @@ export class Capture {
   /** Captures what is new in one session. Undefined if it has no transcript. */
   async session(session: SessionToCapture): Promise<CaptureResult | undefined> {
     const { sessionId, transcript: given } = session;
-    const source = await this.source(session.agent);
+    const source = await this.agents.source(session.agent);
+    if (!source) return undefined;
     const transcript = given && source.stat(given) ? given : source.find(sessionId, projectFolders(this.found));
     if (!transcript) return undefined;
     const state = session.lastReply ? undefined : this.states.read(sessionId);
@@ -71,7 +70,7 @@ export class Capture {
 
   /** The project's transcripts that hold something new, latest first. Only `thorough` looks at old, captured ones again. */
   async pending({ thorough = false }: { thorough?: boolean } = {}): Promise<PendingTranscript[]> {
-    return findPending(this.found, await this.sources(), this.states, thorough);
+    return findPending(this.found, await this.agents.sources(), this.states, thorough);
   }
 
   /** Captures all that is new in the project's transcripts, oldest first. */
@@ -81,7 +80,7 @@ export class Capture {
 
   /** Captures these files into this project, wherever they were recorded. */
   async files(paths: string[], onProgress?: OnProgress): Promise<CaptureResult[]> {
-    const sources = await this.sources();
+    const sources = await this.agents.sources({ all: true });
     const transcripts = new Map<string, PendingTranscript>();
     const refused: CaptureResult[] = [];
     for (const path of paths) {
@@ -103,7 +102,7 @@ export class Capture {
     for (const { agent, ...session } of transcripts) {
       onProgress?.(results.length, transcripts.length);
       try {
-        results.push(await take(await this.source(agent), { agent, ...session }));
+        results.push(await take((await this.agents.source(agent)) as TranscriptSource, { agent, ...session }));
       } catch (error) {
         if ((error as NodeJS.ErrnoException).path?.startsWith(this.found.memoryDir)) throw error;
         results.push(failure(session, error));
@@ -113,22 +112,11 @@ export class Capture {
     onProgress?.(results.length, transcripts.length);
     return results;
   }
-
-  private async source(agent: string): Promise<TranscriptSource> {
-    return (await this.plugins.get("agents", agent)).transcripts(this.env);
-  }
-
-  private async sources(): Promise<Map<string, TranscriptSource>> {
-    const sources = new Map<string, TranscriptSource>();
-    for (const agent of this.plugins.names("agents")) sources.set(agent, await this.source(agent));
-    return sources;
-  }
 }
 
 export const capture: Provider<Capture> = provide(Capture, [
   project,
-  plugins,
-  environment,
+  agents,
   captureStates,
   sessionCatalog,
   lazy(async () => (await import("./capturer.ts")).capturer),
