@@ -1,5 +1,4 @@
-import { createServer, type ServerResponse } from "node:http";
-import { json } from "node:stream/consumers";
+import type { Script as AnyScript, Dialect } from "../clients/scripted-api.ts";
 
 export interface ToolCall {
   name: string;
@@ -16,12 +15,7 @@ export interface Reply {
   kill?: boolean;
 }
 
-export interface Script {
-  /** One for each request of the conversation, a sub-agent's included. When they run out the model says "OK." */
-  replies?: (Reply | ((request: ModelRequest) => Reply | Promise<Reply>))[];
-  /** The answer to a request for a compaction summary. */
-  summary?: string;
-}
+export type Script = AnyScript<ModelRequest, Reply>;
 
 function textOf(value): string {
   if (Array.isArray(value)) return value.map(textOf).join("\n");
@@ -61,7 +55,7 @@ export class ModelRequest {
 
 let serial = 0;
 
-function stream(response: ServerResponse, model: string, { text, tools = [], inputTokens = 1000 }: Reply) {
+function stream(model: string, { text, tools = [], inputTokens = 1000 }: Reply) {
   const usage = { input_tokens: inputTokens, output_tokens: 20 };
   const message = { id: `msg_${++serial}`, type: "message", role: "assistant", model, content: [], usage };
   const blocks = [
@@ -71,7 +65,7 @@ function stream(response: ServerResponse, model: string, { text, tools = [], inp
       delta: { type: "input_json_delta", partial_json: JSON.stringify(input) },
     })),
   ];
-  const events = [
+  return [
     { type: "message_start", message },
     ...blocks.flatMap(({ start, delta }, index) => [
       { type: "content_block_start", index, content_block: start },
@@ -81,38 +75,11 @@ function stream(response: ServerResponse, model: string, { text, tools = [], inp
     { type: "message_delta", delta: { stop_reason: tools.length > 0 ? "tool_use" : "end_turn" }, usage },
     { type: "message_stop" },
   ];
-  response.writeHead(200, { "content-type": "text/event-stream" });
-  response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
 }
 
-/** Stands in for the Messages API during one run of the client. */
-export async function serveScript(socketFile: string, script: Script, kill: () => void) {
-  const requests: ModelRequest[] = [];
-  const unused = [...(script.replies ?? [])];
-  const failures: unknown[] = [];
-
-  const replyTo = async (request: ModelRequest): Promise<Reply> => {
-    if (request.kind === "summary") return { text: `<summary>${script.summary ?? "Some work was done."}</summary>` };
-    const next = (request.kind === "turn" && unused.shift()) || { text: "OK." };
-    return typeof next === "function" ? next(request) : next;
-  };
-  const server = createServer(async (incoming, response) => {
-    if (incoming.url.split("?")[0] !== "/v1/messages") return response.writeHead(404).end("{}");
-    try {
-      const request = new ModelRequest(await json(incoming));
-      requests.push(request);
-      const reply = await replyTo(request);
-      return reply.kill ? kill() : stream(response, request.body.model, reply);
-    } catch (error) {
-      failures.push(error);
-      return kill();
-    }
-  });
-  await new Promise<void>((listening) => server.listen(socketFile, listening));
-
-  const close = () => {
-    server.closeAllConnections();
-    server.close();
-  };
-  return { requests, unused, failures, close };
-}
+/** The Messages API. */
+export const messagesApi: Dialect<ModelRequest, Reply> = {
+  read: (path, body) => (path === "/v1/messages" ? new ModelRequest(body) : undefined),
+  answer: ({ kind, body }, reply) =>
+    stream(body.model, kind === "summary" ? { text: `<summary>${reply.text}</summary>` } : reply),
+};

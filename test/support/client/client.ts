@@ -1,30 +1,12 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { text } from "node:stream/consumers";
-import { onTestFinished, test } from "vitest";
+import { test } from "vitest";
+import { CLAUDE_CODE, clientOrSkip } from "../clients/install.ts";
+import { API_URL, runAgainst, SCRATCH } from "../clients/isolated.ts";
 import type { TestProject } from "../sandbox.ts";
-import { type Script, serveScript, type ToolCall } from "./api.ts";
-import { installClient, isolation } from "./install.ts";
+import { messagesApi, type Script, type ToolCall } from "./api.ts";
 
 export const API_KEY = "sk-ant-made-up-for-the-scripted-api";
 
-function shout(message: string) {
-  process.stderr.write(`\n${"!".repeat(100)}\n${message}\n${"!".repeat(100)}\n`);
-}
-
-export const CLIENT = await installClient().catch((error) => {
-  if (process.env.CI) throw error;
-  shout(`SKIPPED: this file's tests with the real Claude Code client. ${error.message}`);
-  return undefined;
-});
-
-const ISOLATION = isolation();
-if (CLIENT && ISOLATION.length === 0) {
-  shout("SKIPPED: the network namespace (it needs unshare and ip). The client runs, pointed at the scripted API.");
-}
+export const CLIENT = await clientOrSkip(CLAUDE_CODE);
 
 /** `test` for what needs the real client. If that cannot be fetched, CI fails and anywhere else it is skipped. */
 export const clientTest = test.skipIf(!CLIENT);
@@ -40,34 +22,16 @@ export interface ClientOptions extends Script {
 }
 
 /** Runs a program that is, or starts, the client: with the machine's own home and nothing of this process's. */
-export async function runIsolated(project: TestProject, command: string[], options: ClientOptions = {}, input = "") {
-  // A socket's path may be only about a hundred bytes long.
-  const scratch = mkdtempSync(join(tmpdir(), "cpr-client-"));
-  const socketFile = join(scratch, "api");
+export function runIsolated(project: TestProject, command: string[], options: ClientOptions = {}, input = "") {
   const env = {
-    ...project.machine.env,
-    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
-    LANG: "C.UTF-8",
-    SHELL: "/bin/bash",
-    TMPDIR: scratch,
-    CLAUDE_CODE_TMPDIR: scratch,
+    CLAUDE_CODE_TMPDIR: SCRATCH,
+    ANTHROPIC_BASE_URL: API_URL,
     ANTHROPIC_API_KEY: API_KEY,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_AUTOUPDATER: "1",
     ...options.env,
   };
-  const api = await serveScript(socketFile, options, () => child.kill());
-  const [program, ...args] = [...ISOLATION, process.execPath, join(import.meta.dirname, "relay.js"), socketFile];
-  const child = spawn(program, [...args, ...command], { cwd: project.path(options.cwd ?? "."), env });
-  onTestFinished(() => {
-    child.kill();
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
-  });
-  child.stdin.on("error", () => {}).end(input);
-  const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
-  api.close();
-  if (api.failures.length > 0) throw api.failures[0];
-  return { code, stdout, stderr, killed: child.killed, requests: api.requests, unused: api.unused };
+  return runAgainst(messagesApi, project, command, { ...options, env, input });
 }
 
 /** Runs `claude <args>`, such as `plugin validate`, and throws unless it succeeds. */

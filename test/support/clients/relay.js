@@ -13,8 +13,9 @@ const server = createServer((inner) => {
 });
 
 server.listen(0, "127.0.0.1", () => {
-  const env = { ...process.env, ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}` };
-  const child = spawn(program, args, { env, stdio: "inherit" });
+  const filled = (text) => text.replaceAll("{scripted-api}", `http://127.0.0.1:${server.address().port}`);
+  const env = Object.fromEntries(Object.entries(process.env).map(([name, value]) => [name, filled(value)]));
+  const child = spawn(program, args.map(filled), { env, stdio: "inherit" });
   process.on("SIGTERM", () => child.kill("SIGKILL"));
   child.on("exit", (code) => process.exit(code ?? 137));
 });

@@ -1,0 +1,3 @@
+import { CLIENTS, installClient } from "./install.ts";
+
+for (const client of CLIENTS) console.log(await installClient(client));
