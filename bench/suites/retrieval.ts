@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { searchMemory } from "../../packages/core/src/features/search/wiring.ts";
+import { memorySearch } from "../../packages/core/src/features/search/memory-search.ts";
 import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
 import type { Suite } from "../support/suite.ts";
 
@@ -55,7 +55,7 @@ const suite: Suite = {
       for (const { question, evidence = [] } of sample.qa) {
         const sessions = [...evidence.join(" ").matchAll(/D:?(\d+):/g)].map(([, number]) => `-session_${number}.md`);
         if (sessions.length === 0) continue;
-        const { results } = await searchMemory(workspace, question, { limit: 5 });
+        const { results } = await workspace.get(memorySearch).search(question, { limit: 5 });
         own.push(results.findIndex(({ path }) => sessions.some((ending) => path.endsWith(ending))));
       }
       report({ name: `${sample.sample_id}: hit@1 of ${own.length} questions`, value: hitsWithin(1, own), unit: "%" });

@@ -3,7 +3,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { open } from "../../packages/cli/src/built-in-plugins.ts";
 import { preserver } from "../../packages/core/src/features/preserve/wiring.ts";
-import { recapper, tidier } from "../../packages/core/src/features/tidy/wiring.ts";
+import { recapper } from "../../packages/core/src/features/tidy/recapper.ts";
+import { tidier } from "../../packages/core/src/features/tidy/tidier.ts";
 import { project } from "../support/setup.ts";
 import { daysAgo, SECRET } from "./samples.ts";
 

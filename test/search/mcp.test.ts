@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { getEncoding } from "js-tiktoken";
 import { expect, onTestFinished, test } from "vitest";
 import { open } from "../../packages/cli/src/built-in-plugins.ts";
-import { dropIndex } from "../../packages/core/src/features/search/wiring.ts";
+import { memorySearch } from "../../packages/core/src/features/search/memory-search.ts";
 import { mcpSession } from "../support/mcp.ts";
 import { project, sandbox } from "../support/setup.ts";
 
@@ -135,7 +135,7 @@ test("dropping the index under a running server leaves no byte of the text", asy
   expect(stored()).toContain("quokka");
 
   shop.write({ ".cpr/MEMORY.md": "- The codename is secret\n" });
-  await dropIndex(await open(shop.dir, shop.machine.env));
+  await (await open(shop.dir, shop.machine.env)).get(memorySearch).drop();
   expect(stored()).not.toContain("quokka");
   expect((await call("search", { query: "codename" })).text).toContain("is secret");
   expect(stored()).not.toContain("quokka");

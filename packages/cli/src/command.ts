@@ -21,10 +21,11 @@ export async function anyWorkspace(): Promise<Workspace> {
 }
 
 /** Throws unless cpr was set up in this project. A lapsed approval stops hooks and sync, but not a person's commands. */
-function requireMemory({ use }: Workspace): void {
-  const state = use(approval);
+function requireMemory(workspace: Workspace): void {
+  const state = workspace.get(approval);
   if (state.approved || state.changed.length > 0) return;
-  if (!use(project).configFile || !existsSync(use(project).stateDir)) throw new CprError(state.reason);
+  const { configFile, stateDir } = workspace.get(project);
+  if (!configFile || !existsSync(stateDir)) throw new CprError(state.reason);
 }
 
 /** The workspace of the current folder, for a command that reads or writes memory. */

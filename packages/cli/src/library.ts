@@ -2,20 +2,19 @@
 
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { workspaces } from "@cpr-memory/core/app/kept-workspace";
 import { checkArguments } from "@cpr-memory/core/app/library/arguments";
 import type { Memory } from "@cpr-memory/core/app/library/memory";
 import { CprError } from "@cpr-memory/core/base/errors";
 import { kindOf } from "@cpr-memory/core/features/search/filters";
 import { TODO } from "@cpr-memory/core/model/spaces";
 import { plugins, project } from "@cpr-memory/core/workspace/context";
-import { recordEntry } from "@cpr-memory/core/workspace/memory/plugin-entries";
+import { pluginEntries } from "@cpr-memory/core/workspace/memory/plugin-entries";
 import { newReader } from "@cpr-memory/core/workspace/memory/reader";
 import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
 import { tasksIn } from "@cpr-memory/core/workspace/memory/tasks";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
 import { afterChanges } from "@cpr-memory/core/workspace/state/background";
-import { open } from "./built-in-plugins.ts";
+import { workspaces } from "./kept-workspace.ts";
 
 export type { Memory, SyncResult, TaskOptions } from "@cpr-memory/core/app/library/memory";
 export type { SearchResult } from "@cpr-memory/core/features/search/results";
@@ -31,24 +30,26 @@ type Operations = {
 const warn = (message: string): void => process.emitWarning(message, "CprWarning");
 
 const OPERATIONS: Operations = {
-  remember: ({ use }, text, options) => use(recorder).remember(text, options),
-  note: ({ use }, text, options) => use(recorder).note(text, options?.kind),
-  decide: ({ use }, title, details) => use(recorder).decide(title, details),
-  addTask: ({ use }, text, options) => use(recorder).addTask(text, options),
-  updateTask: ({ use }, task, { status, ...details } = {}) => use(recorder).changeTask(task, status, details),
+  remember: (workspace, text, options) => workspace.get(recorder).remember(text, options),
+  note: (workspace, text, options) => workspace.get(recorder).note(text, options?.kind),
+  decide: (workspace, title, details) => workspace.get(recorder).decide(title, details),
+  addTask: (workspace, text, options) => workspace.get(recorder).addTask(text, options),
+  updateTask: (workspace, task, { status, ...details } = {}) =>
+    workspace.get(recorder).changeTask(task, status, details),
   async tasks(workspace, options) {
     const todo = await workspace.get(newReader)("fail").document(TODO);
     return tasksIn(todo).filter(({ status }) => options?.all || status !== "done");
   },
-  record: (workspace, schema, text, options) => recordEntry(workspace, schema, text, options?.fields, options?.space),
+  record: (workspace, schema, text, options) =>
+    workspace.get(pluginEntries).record(schema, text, options?.fields, options?.space),
   async brief(workspace, options) {
     const { composeBrief } = await import("@cpr-memory/core/app/brief");
     return (await composeBrief(workspace, options)).text;
   },
   async search(workspace, query, options) {
-    const { searchMemory } = await import("@cpr-memory/core/features/search/wiring");
+    const { memorySearch } = await import("@cpr-memory/core/features/search/memory-search");
     const kinds = options?.kinds?.map((kind) => kindOf(kind, workspace.get(plugins).schemas.length > 0));
-    const { results, problems } = await searchMemory(workspace, query, { ...options, kinds });
+    const { results, problems } = await workspace.get(memorySearch).search(query, { ...options, kinds });
     problems.forEach(warn);
     return results;
   },
@@ -71,9 +72,9 @@ export async function openProject(
 ): Promise<Memory> {
   checkArguments("openProject", [dir, options]);
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw new CprError(`${dir} is not a folder.`);
-  const kept = workspaces(open, resolve(dir), options.env ?? process.env);
-  const { use } = await kept();
-  use(plugins).problems.forEach(warn);
+  const kept = workspaces(resolve(dir), options.env ?? process.env);
+  const first = await kept();
+  first.get(plugins).problems.forEach(warn);
 
   const methods = Object.entries(OPERATIONS).map(([name, operation]) => [
     name,
@@ -85,5 +86,5 @@ export async function openProject(
       return result;
     },
   ]);
-  return { root: use(project).root, ...Object.fromEntries(methods) };
+  return { root: first.get(project).root, ...Object.fromEntries(methods) };
 }

@@ -1,12 +1,14 @@
 import { resolve } from "node:path";
 import { UsageError } from "@cpr-memory/core/base/errors";
 import { shownText } from "@cpr-memory/core/model/documents/shown";
-import { plugins, settings } from "@cpr-memory/core/workspace/context";
+import { settings } from "@cpr-memory/core/workspace/context";
 import { files } from "@cpr-memory/core/workspace/memory/files";
-import { writeOutput } from "@cpr-memory/core/workspace/memory/output-file";
+import { outputFiles } from "@cpr-memory/core/workspace/memory/output-file";
+import { wordTools } from "@cpr-memory/core/workspace/plugins/word-tools";
 import { type Command, Option } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { type ShortenOptions, shorten } from "../shorthand/shorten.ts";
+import { requireYes } from "../terminal/ask.ts";
 import { readInput } from "../terminal/input.ts";
 import { ENCODING_HELP, tier } from "../token-formats/options.ts";
 
@@ -27,22 +29,21 @@ async function run(file: string | undefined, options: Options): Promise<void> {
     throw new UsageError(`--check needs the generated file to compare with: cpr ccl ${path} -o GENERATED --check`);
   }
   const workspace = await anyWorkspace();
-  const { use } = workspace;
   const read = async (typed: string): Promise<{ path: string; text: string }> => {
     const text = await readInput(typed);
-    const isMemory = typed !== "-" && use(files).locate(resolve(typed));
+    const isMemory = typed !== "-" && workspace.get(files).locate(resolve(typed));
     return { path: typed, text: isMemory ? await shownText(text) : text };
   };
   const source = await read(path);
-  const { ccl, tokens } = use(settings);
-  const tokenizer = await (await use(plugins).get("tokenizers", options.encoding ?? tokens.encoding))();
+  const words = workspace.get(wordTools);
+  const tokenizer = await words.tokenizer(options.encoding);
   if (options.verify !== undefined) {
     const { verify } = await import("../shorthand/verify.ts");
     return verify(source, await read(options.verify), tokenizer, options);
   }
-  const compressor = await use(plugins).get("compressors", ccl.compressor);
-  await shorten(source, compressor, tokenizer, { ...options, tier: options.tier ?? ccl.tier }, (output, text) =>
-    writeOutput(workspace, output, text, options),
+  const tier = options.tier ?? workspace.get(settings).ccl.tier;
+  await shorten(source, await words.compressor(), tokenizer, { ...options, tier }, (output, text) =>
+    workspace.get(outputFiles).write(output, text, { confirm: (question) => requireYes(question, options) }),
   );
 }
 

@@ -5,10 +5,11 @@ import { SPACES } from "@cpr-memory/core/model/spaces";
 import { settings } from "@cpr-memory/core/workspace/context";
 import { files } from "@cpr-memory/core/workspace/memory/files";
 import { LEFTOVER_ADVICE } from "@cpr-memory/core/workspace/memory/leftovers";
-import { outsideMemory, writeOutput } from "@cpr-memory/core/workspace/memory/output-file";
+import { outputFiles } from "@cpr-memory/core/workspace/memory/output-file";
 import { planWithdrawals } from "@cpr-memory/core/workspace/memory/withdraw";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
+import { requireYes } from "../terminal/ask.ts";
 import { printJson, warn } from "../terminal/output.ts";
 
 export default function define(command: Command): void {
@@ -20,7 +21,7 @@ export default function define(command: Command): void {
     .action(async (options: { output?: string; shared?: boolean; yes?: boolean }) => {
       const workspace = await memoryWorkspace();
       const { use } = workspace;
-      const output = options.output && outsideMemory(workspace, options.output);
+      const output = options.output && workspace.get(outputFiles).outsideMemory(options.output);
       const spaces = options.shared ? (["shared"] as const) : SPACES;
       const { exported, skipped } = exportMemory(use(files), spaces, use(settings).project);
       const withdrawn = options.shared ? planWithdrawals(use(files), "new") : [];
@@ -32,7 +33,11 @@ export default function define(command: Command): void {
       }
       if (output) {
         const text = `${JSON.stringify(exported, null, 2)}\n`;
-        await writeOutput(workspace, output, text, { yes: options.yes, mode: 0o600, mark: EXPORT_MARK });
+        await workspace.get(outputFiles).write(output, text, {
+          confirm: (question) => requireYes(question, options),
+          mode: 0o600,
+          mark: EXPORT_MARK,
+        });
       } else printJson(exported);
       for (const message of skipped) warn(`Not exported: ${message}`);
       for (const file of spaces.flatMap((space) => use(files).leftovers(space))) {

@@ -1,15 +1,21 @@
 import { UsageError } from "@cpr-memory/core/base/errors";
 import { counted } from "@cpr-memory/core/base/wording";
 import type { Occasion } from "@cpr-memory/core/features/knowledge/keeper";
-import { knowledgeKeeper } from "@cpr-memory/core/features/knowledge/wiring";
-import { failureProposals } from "@cpr-memory/core/features/knowledge/wiring-proposals";
-import { type Space, slugOf, subjectSlug } from "@cpr-memory/core/model/spaces";
-import { environment } from "@cpr-memory/core/workspace/context";
+import { knowledgeKeeper } from "@cpr-memory/core/features/knowledge/keeper";
+import { failureProposals } from "@cpr-memory/core/features/knowledge/proposals";
+import type { Space } from "@cpr-memory/core/model/spaces";
 import { files } from "@cpr-memory/core/workspace/memory/files";
-import { type Filed, type Kind, matching, readLibrary } from "@cpr-memory/core/workspace/memory/knowledge-library";
+import {
+  type Filed,
+  inDomain,
+  type Kind,
+  matching,
+  readLibrary,
+} from "@cpr-memory/core/workspace/memory/knowledge-library";
 import { newReader } from "@cpr-memory/core/workspace/memory/reader";
 import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { agents } from "@cpr-memory/core/workspace/plugins/agents";
 import { type Command, Option } from "commander";
 import { anyWorkspace, memoryWorkspace, withExamples } from "../command.ts";
 import { requireYes } from "../terminal/ask.ts";
@@ -40,8 +46,8 @@ Other actions:
   list             show everything, with rates and trends (the default)
   promote [ID...]  add failures that came up in three sessions to MEMORY.md`;
 
-function occasionOf({ workspace, options: { domain, note }, space }: Call): Occasion {
-  return { domain, note, space, sessionId: workspace.get(environment).CLAUDE_CODE_SESSION_ID || undefined };
+async function occasionOf({ workspace, options: { domain, note }, space }: Call): Promise<Occasion> {
+  return { domain, note, space, sessionId: (await workspace.get(agents).currentSession())?.sessionId };
 }
 
 /** A name that is given either after the action or with its flag. */
@@ -54,14 +60,14 @@ function nameOf(words: string[], flagged: string | undefined, flag: string): str
 
 async function recorded({ workspace, options }: Call, item: Filed): Promise<void> {
   const view = viewOf(item, workspace.get(files));
-  const proposals = item.kind === "failure" ? await failureProposals(workspace) : [];
+  const proposals = item.kind === "failure" ? await workspace.get(failureProposals).list() : [];
   report(options, { ...view, proposals }, () => withProposals(describeKnowledge(view), proposals));
 }
 
 async function success(call: Call): Promise<void> {
   const { pattern, prompt, context, gotcha, successRate: rate } = call.options;
   const use = { name: nameOf(call.words, pattern, "--pattern"), success: true, prompt, context, gotcha, rate };
-  await recorded(call, await call.workspace.get(knowledgeKeeper).usePattern(use, occasionOf(call)));
+  await recorded(call, await call.workspace.get(knowledgeKeeper).usePattern(use, await occasionOf(call)));
 }
 
 async function failure(call: Call): Promise<void> {
@@ -71,20 +77,12 @@ async function failure(call: Call): Promise<void> {
     const told = [note, problem, solution, context, timeWasted].filter(Boolean).join("; ");
     return recorded(
       call,
-      await keeper.usePattern({ name: pattern, success: false }, { ...occasionOf(call), note: told }),
+      await keeper.usePattern({ name: pattern, success: false }, { ...(await occasionOf(call)), note: told }),
     );
   }
   const tried = { name: nameOf(call.words, badPrompt, "--bad-prompt"), problem, solution, timeWasted, context };
   const told = [note, pattern && `Pattern: ${pattern}`].filter(Boolean).join("; ");
-  await recorded(call, await keeper.addFailure(tried, { ...occasionOf(call), note: told }));
-}
-
-/** A domain with no file of its own may be in one that is named without its signs, such as `c.md` for C++. */
-function inDomain<Item extends { domain: string }>(items: Item[], typed: string | undefined): Item[] {
-  if (typed === undefined) return items;
-  const named = (slug: string): Item[] => items.filter(({ domain }) => subjectSlug(domain) === slug);
-  const own = named(subjectSlug(typed));
-  return own.length > 0 ? own : named(slugOf(typed));
+  await recorded(call, await keeper.addFailure(tried, { ...(await occasionOf(call)), note: told }));
 }
 
 async function list({ workspace, words, options, space }: Call): Promise<void> {
@@ -97,7 +95,7 @@ async function list({ workspace, words, options, space }: Call): Promise<void> {
     );
   const [patterns, failures] = [await read("pattern"), await read("failure")];
   reader.problems.forEach(warn);
-  const proposals = query ? [] : await failureProposals(workspace);
+  const proposals = query ? [] : await workspace.get(failureProposals).list();
   const total = `${counted(patterns.length, "pattern")} and ${counted(failures.length, "failure")}.`;
   const text = [...[...patterns, ...failures].map(describeKnowledge), total].join("\n\n");
   report(options, { patterns, failures, proposals }, () => withProposals(text, proposals));
@@ -114,7 +112,7 @@ async function init({ workspace, options, space }: Call): Promise<void> {
 }
 
 async function promote({ workspace, words: ids, options, space = "shared" }: Call): Promise<void> {
-  const all = await failureProposals(workspace);
+  const all = await workspace.get(failureProposals).list();
   const unknown = ids.find((id) => !all.some((proposal) => proposal.id === id));
   if (unknown) throw new UsageError(`No proposal has the id "${unknown}". \`cpr knowledge list\` shows them.`);
   const promoted = all.filter(({ id }) => ids.length === 0 || ids.includes(id));

@@ -1,5 +1,5 @@
 import type { RecapResult } from "@cpr-memory/core/features/tidy/recapper";
-import { recapper } from "@cpr-memory/core/features/tidy/wiring";
+import { recapper } from "@cpr-memory/core/features/tidy/recapper";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { warnOfHeld } from "../terminal/held.ts";
@@ -19,10 +19,12 @@ export default function define(command: Command): void {
     .option("--dry-run", "show the recap, and change nothing")
     .option("--json", "print JSON")
     .action(async (words: string[], options: { dryRun?: boolean; json?: boolean }) => {
-      const { use } = await memoryWorkspace();
+      const workspace = await memoryWorkspace();
       const typed = words.join(" ");
       const text = typed === "" || typed === "-" ? await readStdin() : typed;
-      const result = await use(recapper).recap(typed === "" && text.trim() === "" ? undefined : text, options.dryRun);
+      const result = await workspace
+        .get(recapper)
+        .recap(typed === "" && text.trim() === "" ? undefined : text, options.dryRun);
       warnOfHeld(result.held);
       report(options, result, describe);
     });

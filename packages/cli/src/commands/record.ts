@@ -1,4 +1,4 @@
-import { recordEntry } from "@cpr-memory/core/workspace/memory/plugin-entries";
+import { pluginEntries } from "@cpr-memory/core/workspace/memory/plugin-entries";
 import { type Command, InvalidArgumentError } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { reportRecorded, TEXT_HELP, textOf } from "../recording.ts";
@@ -21,7 +21,7 @@ export default function define(command: Command): void {
     .action(async (name: string, words: string[], options: { field?: Fields; private?: boolean; json?: boolean }) => {
       const workspace = await memoryWorkspace();
       const space = options.private ? "private" : "shared";
-      const recorded = await recordEntry(workspace, name, await textOf(words), options.field, space);
+      const recorded = await workspace.get(pluginEntries).record(name, await textOf(words), options.field, space);
       reportRecorded(options, "Recorded", recorded);
     });
 }

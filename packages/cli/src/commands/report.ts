@@ -1,13 +1,17 @@
 import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { reportContents } from "@cpr-memory/core/app/report";
+import { memoryReport } from "@cpr-memory/core/app/report";
 import { CprError, UsageError } from "@cpr-memory/core/base/errors";
 import { reportPage } from "@cpr-memory/core/features/report/page";
+import { sharedOnly } from "@cpr-memory/core/features/report/shared-files";
 import { project } from "@cpr-memory/core/workspace/context";
-import { outsideMemory, writeOutput } from "@cpr-memory/core/workspace/memory/output-file";
+import { files } from "@cpr-memory/core/workspace/memory/files";
+import { outputFiles } from "@cpr-memory/core/workspace/memory/output-file";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
 import type { Command } from "commander";
+import { open } from "../built-in-plugins.ts";
 import { memoryWorkspace, withExamples } from "../command.ts";
+import { requireYes } from "../terminal/ask.ts";
 import { report, warn } from "../terminal/output.ts";
 
 interface Options {
@@ -25,7 +29,7 @@ function destination(workspace: Workspace, output: string | undefined): string {
   if (statSync(output, { throwIfNoEntry: false })?.isFile() === false) {
     throw new CprError(`${output} is not a regular file. Give a file's name, or - for standard output.`);
   }
-  return outsideMemory(workspace, output);
+  return workspace.get(outputFiles).outsideMemory(output);
 }
 
 export default function define(command: Command): void {
@@ -38,12 +42,19 @@ export default function define(command: Command): void {
       if (options.output === "-" && options.json) throw new UsageError("Give only one of --json and --output -.");
       const workspace = await memoryWorkspace();
       const path = options.output === "-" ? undefined : destination(workspace, options.output);
-      const contents = await reportContents(workspace, Boolean(options.private));
+      // A new workspace, since what the first has made holds the files of all spaces.
+      const shown = options.private
+        ? workspace
+        : (await open(process.cwd(), process.env)).set(files, workspace.get(sharedOnly));
+      const contents = await shown.get(memoryReport).contents(Boolean(options.private));
       const page = reportPage(contents);
       for (const problem of contents.problems) warn(`Left out: ${problem}`);
       if (path === undefined) return void process.stdout.write(page);
-      const yes = options.yes || options.output === undefined;
-      await writeOutput(workspace, path, page, { yes, mode: options.private ? 0o600 : undefined, mark: PAGE_MARK });
+      const confirm = (question: string): Promise<void> =>
+        requireYes(question, { yes: options.yes || options.output === undefined });
+      await workspace
+        .get(outputFiles)
+        .write(path, page, { confirm, mode: options.private ? 0o600 : undefined, mark: PAGE_MARK });
       // A file that was there before keeps its mode.
       if (options.private) chmodSync(path, 0o600);
       report(options, { path, private: contents.withPrivate }, () => path);

@@ -1,17 +1,20 @@
 import type { Tier } from "@cpr-memory/core";
 import { UsageError } from "@cpr-memory/core/base/errors";
+import type { OnProgress } from "@cpr-memory/core/base/parallel";
 import { printable } from "@cpr-memory/core/base/wording";
+import type { Searchable } from "@cpr-memory/core/features/search/all-projects";
+import { searchAllProjects, searchable } from "@cpr-memory/core/features/search/all-projects";
 import { KINDS, kindOf, mentionOf, periodOf } from "@cpr-memory/core/features/search/filters";
-import { DEFAULT_LIMIT, type Found, MAX_LIMIT } from "@cpr-memory/core/features/search/memory-search";
+import type { SearchOptions } from "@cpr-memory/core/features/search/memory-search";
+import { DEFAULT_LIMIT, type Found, MAX_LIMIT, memorySearch } from "@cpr-memory/core/features/search/memory-search";
 import { describeResult, missingNote, type SearchResult } from "@cpr-memory/core/features/search/results";
-import { searchMemory } from "@cpr-memory/core/features/search/wiring";
 import type { Filters } from "@cpr-memory/core/ports/search-index";
-import { clock, plugins, project } from "@cpr-memory/core/workspace/context";
+import { clock, home, plugins, project } from "@cpr-memory/core/workspace/context";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
 import type { Command } from "commander";
+import { open } from "../built-in-plugins.ts";
 import { anyWorkspace, memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { printJson, warn } from "../terminal/output.ts";
-import type { OnProgress } from "../terminal/progress.ts";
 
 interface Options extends Pick<Filters, "author" | "branch" | "since" | "until" | "file"> {
   limit: number;
@@ -31,18 +34,26 @@ function levelOf(typed: string): Tier {
   throw new UsageError(`--level must be L1, L2 or L3, not "${typed}".`);
 }
 
-function filtersOf({ use }: Workspace, options: Options): Filters {
-  const anyKind = use(plugins).schemas.length > 0 || Boolean(options.allProjects);
+function filtersOf(workspace: Workspace, options: Options): Filters {
+  const anyKind = workspace.get(plugins).schemas.length > 0 || Boolean(options.allProjects);
   const [since, until] = [options.since ?? options.date, options.until ?? options.date];
   return {
     kinds: options.kind?.map((kind) => kindOf(kind, anyKind)),
     levels: options.level?.map(levelOf),
     author: options.author,
     branch: options.branch,
-    since: since === undefined ? undefined : periodOf(since, use(clock)()).first,
-    until: until === undefined ? undefined : periodOf(until, use(clock)()).last,
-    file: options.file && mentionOf(options.file, use(project).root, process.cwd()),
+    since: since === undefined ? undefined : periodOf(since, workspace.get(clock)()).first,
+    until: until === undefined ? undefined : periodOf(until, workspace.get(clock)()).last,
+    file: options.file && mentionOf(options.file, workspace.get(project).root, process.cwd()),
   };
+}
+
+function search(workspace: Workspace, query: string, options: SearchOptions, allProjects?: boolean): Promise<Found> {
+  if (!allProjects) return workspace.get(memorySearch).search(query, options);
+  // CPR_TRUST speaks for the current project alone.
+  const env = { ...process.env, CPR_TRUST: undefined };
+  const other = async (root: string): Promise<Searchable> => (await open(root, env)).get(searchable);
+  return searchAllProjects(workspace.get(home), workspace.get(searchable), other, query, options);
 }
 
 /** Memory may come from anyone, so each piece loses its own escapes before it gets ours. */
@@ -107,11 +118,8 @@ export default function define(command: Command): void {
       if (query.trim() === "" && !Object.values(filters).some(Boolean)) {
         throw new UsageError("Give something to search for, such as: cpr search refresh token");
       }
-      const search = options.allProjects
-        ? (await import("@cpr-memory/core/features/search/wiring-projects")).searchAllProjects
-        : searchMemory;
       const { results, problems } = await showingProgress((onProgress) =>
-        search(workspace, query, { ...filters, limit: options.limit, onProgress }),
+        search(workspace, query, { ...filters, limit: options.limit, onProgress }, options.allProjects),
       );
       for (const problem of problems.slice(0, 5)) warn(problem);
       if (problems.length > 5) warn(`${problems.length - 5} more files were not searched.`);

@@ -1,6 +1,6 @@
 import { missingNote } from "@cpr-memory/core/features/search/results";
 import type { Window } from "@cpr-memory/core/features/search/show";
-import { viewer } from "@cpr-memory/core/features/search/wiring-viewer";
+import { viewer } from "@cpr-memory/core/features/search/show";
 import { findStamp } from "@cpr-memory/core/model/documents/stamp";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";

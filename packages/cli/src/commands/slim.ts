@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { type SlimOptions, slimmer, slimPlan } from "@cpr-memory/core/app/tokens-slim";
 import { CprError } from "@cpr-memory/core/base/errors";
 import { isInside, pathFrom, realPath } from "@cpr-memory/core/base/files/paths";
-import { git } from "@cpr-memory/core/base/places/git";
 import { counted, digits } from "@cpr-memory/core/base/wording";
-import type { SlimPlan } from "@cpr-memory/core/features/slim/plan";
-import { percentSaved } from "@cpr-memory/core/model/tokens/report";
+import { type SlimOptions, slimPlanner } from "@cpr-memory/core/features/slim/planner";
+import { slimmer } from "@cpr-memory/core/features/slim/slimmer";
+import type { SlimSummary } from "@cpr-memory/core/features/slim/summary";
+import { summaryOf } from "@cpr-memory/core/features/slim/summary";
 import { project, settings } from "@cpr-memory/core/workspace/context";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { agents } from "@cpr-memory/core/workspace/plugins/agents";
 import { type Command, Option } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { anyWorkspace, collect, withExamples } from "../command.ts";
@@ -22,28 +23,7 @@ interface Options extends SlimOptions {
   json?: boolean;
 }
 
-interface Summary extends Pick<SlimPlan, "path" | "kept" | "keptLines" | "movedOrders" | "tokens"> {
-  encoding: string;
-  changed: boolean;
-  written: boolean;
-  topics: { path: string; sections: string[]; tokens: number; pointer: string }[];
-  /** In percent: by moving, by shorthand on what stays, and both together. */
-  savings: { tiering: number; shorthand: number; total: number };
-}
-
-function summaryOf(plan: SlimPlan, encoding: string, write: boolean): Summary {
-  const { path, kept, keptLines, movedOrders, tokens } = plan;
-  const changed = plan.text !== plan.original;
-  const savings = {
-    tiering: percentSaved(tokens.before, tokens.afterMoving),
-    shorthand: percentSaved(tokens.afterMoving, tokens.after),
-    total: percentSaved(tokens.before, tokens.after),
-  };
-  const topics = plan.topics.map(({ text: _, ...topic }) => topic);
-  return { path, encoding, changed, written: changed && write, topics, kept, keptLines, movedOrders, tokens, savings };
-}
-
-function describe(summary: Summary): string {
+function describe(summary: SlimSummary): string {
   const { path, encoding, changed, written, topics, kept, keptLines, movedOrders, tokens, savings } = summary;
   if (!changed)
     return `Nothing to move: no reference section of ${path} (${digits(tokens.before)} tokens) is worth a pointer.`;
@@ -89,33 +69,32 @@ async function workspaceFor(file: string): Promise<Workspace> {
   const current = await anyWorkspace();
   const { root, checkout, configFile } = current.get(project);
   if (!existsSync(dirname(file))) throw new CprError(`${file}: no such file.`);
+  const { folders } = await current.get(agents).instructions();
   // Outside any project the root is just the current folder, which says nothing about a file further down.
-  const isOurs = checkout || configFile ? isInside(root, file) : dirname(file) === resolve(root, ".claude");
+  const isOurs =
+    checkout || configFile ? isInside(root, file) : folders.some((folder) => dirname(file) === resolve(root, folder));
   return isOurs ? current : open(dirname(file), process.env);
 }
 
 async function run(typed: string, options: Options): Promise<void> {
   const file = realPath(resolve(typed));
   const workspace = await workspaceFor(file);
-  const { use } = workspace;
-  const { root } = use(project);
+  const { root } = workspace.get(project);
   if (options.undo) {
-    const undone = await use(slimmer).undo(pathFrom(root, file));
+    const undone = await workspace.get(slimmer).undo(pathFrom(root, file));
     return report(options, undone, ({ path, removed }) =>
       [`Restored ${path}.`, ...removed.map((topic) => `Removed ${topic}.`)].join("\n"),
     );
   }
 
-  if (options.write) await use(slimmer).recover(pathFrom(root, file));
-  const plan = await slimPlan(workspace, file, options);
-  const summary = summaryOf(plan, options.encoding ?? use(settings).tokens.encoding, options.write ?? false);
-  if (summary.written) await use(slimmer).apply(plan);
+  if (options.write) await workspace.get(slimmer).recover(pathFrom(root, file));
+  const plan = await workspace.get(slimPlanner).plan(file, options);
+  const summary = summaryOf(plan, options.encoding ?? workspace.get(settings).tokens.encoding, options.write ?? false);
+  if (summary.written) await workspace.get(slimmer).apply(plan);
   report(options, summary, describe);
-  const ignored = plan.topics.length > 0 && git(root, ["check-ignore", "--", ...plan.topics.map(({ path }) => path)]);
-  if (ignored)
-    warn(
-      `git ignores ${ignored.trim().split("\n").join(", ")}, so teammates would not get that text. Change .gitignore or use --dir.`,
-    );
+  const ignored = workspace.get(slimmer).ignoredByGit(plan);
+  if (ignored.length > 0)
+    warn(`git ignores ${ignored.join(", ")}, so teammates would not get that text. Change .gitignore or use --dir.`);
 }
 
 export default function define(command: Command): void {

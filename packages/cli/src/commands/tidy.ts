@@ -1,8 +1,8 @@
 import { counted, shorten } from "@cpr-memory/core/base/wording";
-import { failureProposals } from "@cpr-memory/core/features/knowledge/wiring-proposals";
+import { failureProposals } from "@cpr-memory/core/features/knowledge/proposals";
 import { SCRATCHPAD_FATES, type TidyOptions } from "@cpr-memory/core/features/tidy/plan";
 import type { TidyResult } from "@cpr-memory/core/features/tidy/tidier";
-import { tidier } from "@cpr-memory/core/features/tidy/wiring";
+import { tidier } from "@cpr-memory/core/features/tidy/tidier";
 import { settings } from "@cpr-memory/core/workspace/context";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
@@ -35,13 +35,11 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (options: Options) => {
       const workspace = await memoryWorkspace();
-      const { use } = workspace;
-      const result = await use(tidier).tidy(
-        { ...use(settings).tidy, scratchpad: "archive", ...options },
-        options.dryRun,
-      );
+      const result = await workspace
+        .get(tidier)
+        .tidy({ ...workspace.get(settings).tidy, scratchpad: "archive", ...options }, options.dryRun);
       warnOfHeld(result.held);
-      const proposals = await failureProposals(workspace);
+      const proposals = await workspace.get(failureProposals).list();
       report(options, { ...result, proposals }, () => withProposals(describe(result), proposals));
     });
 }

@@ -1,4 +1,4 @@
-import { tokenReport } from "@cpr-memory/core/app/tokens";
+import { tokenReporter } from "@cpr-memory/core/app/token-report";
 import { UsageError } from "@cpr-memory/core/base/errors";
 import type { Limits } from "@cpr-memory/core/features/tokens/gate";
 import type { CompressionTier } from "@cpr-memory/core/model/settings";
@@ -35,7 +35,7 @@ async function run(files: string[], options: Options): Promise<void> {
   const limits = { maxTokens, minSavings, maxGrowth };
   // A limit that was given and silently not enforced would be a gate that cannot fail.
   const check = options.check || Object.values(limits).some((limit) => limit !== undefined) ? limits : undefined;
-  const { report: measured, problems } = await tokenReport(workspace, {
+  const { report: measured, problems } = await workspace.get(tokenReporter).report({
     files,
     cwd: process.cwd(),
     tier,

@@ -1,7 +1,7 @@
 import { counted, shorten } from "@cpr-memory/core/base/wording";
 import { kindOf, mentionOf, periodOf } from "@cpr-memory/core/features/search/filters";
+import { memorySearch } from "@cpr-memory/core/features/search/memory-search";
 import { describeResult, missingNote, type SearchResult } from "@cpr-memory/core/features/search/results";
-import { searchMemory } from "@cpr-memory/core/features/search/wiring";
 import { MAX_SESSIONS, MIN_BUDGET } from "@cpr-memory/core/model/settings";
 import { clock, plugins, project, settings } from "@cpr-memory/core/workspace/context";
 import { z } from "zod";
@@ -37,13 +37,12 @@ export const search: Tool = defineTool({
   readOnly: true,
   alwaysLoad: true,
   async run(workspace, { query, limit = DEFAULT_RESULTS, kind, file, since }) {
-    const { use } = workspace;
-    const { root } = use(project);
-    const { results, problems } = await searchMemory(workspace, query, {
+    const { root } = workspace.get(project);
+    const { results, problems } = await workspace.get(memorySearch).search(query, {
       limit: Math.min(limit, MAX_RESULTS),
-      kinds: kind ? kind.split(",").map((each) => kindOf(each, use(plugins).schemas.length > 0)) : undefined,
+      kinds: kind ? kind.split(",").map((each) => kindOf(each, workspace.get(plugins).schemas.length > 0)) : undefined,
       file: file ? mentionOf(file, root, root) : undefined,
-      since: since ? periodOf(since, use(clock)()).first : undefined,
+      since: since ? periodOf(since, workspace.get(clock)()).first : undefined,
     });
     const { kept } = fitting(results.map(describe));
     const left = results.length - kept.length;
@@ -65,7 +64,7 @@ export const show: Tool = defineTool({
   }),
   readOnly: true,
   async run(workspace, { target, ...window }) {
-    const { viewer } = await import("@cpr-memory/core/features/search/wiring-viewer");
+    const { viewer } = await import("@cpr-memory/core/features/search/show");
     const shown = await workspace.get(viewer).show(target, window);
     const { kept, cut } = fitting(shown.text.split("\n"));
     const end = Math.min(shown.line + kept.length - 1, shown.endLine);

@@ -1,6 +1,5 @@
 import { PassThrough } from "node:stream";
 import type { Environment } from "@cpr-memory/core";
-import { workspaces } from "@cpr-memory/core/app/kept-workspace";
 import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { VERSION } from "@cpr-memory/core/base/version";
 import { printable, shorten } from "@cpr-memory/core/base/wording";
@@ -8,7 +7,7 @@ import type { Workspace } from "@cpr-memory/core/workspace/open";
 import { afterChanges } from "@cpr-memory/core/workspace/state/background";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { open } from "../built-in-plugins.ts";
+import { workspaces } from "../kept-workspace.ts";
 import { warn } from "../terminal/output.ts";
 import { resume, search, show } from "./reading-tools.ts";
 import { record, todo } from "./recording-tools.ts";
@@ -39,7 +38,7 @@ async function call(
 
 /** Serves the project that `dir` lies in until standard input ends. Nothing is read before the first tool call. */
 export function serve(dir: string, env: Environment): void {
-  const kept = workspaces(open, dir, env);
+  const kept = workspaces(dir, env);
   const server = (): McpServer => {
     const created = new McpServer({ name: "cpr", version: VERSION }, { instructions: INSTRUCTIONS });
     for (const tool of TOOLS) {

@@ -1,4 +1,4 @@
-export type OnProgress = (done: number, total: number) => void;
+import type { OnProgress } from "@cpr-memory/core/base/parallel";
 
 /** Runs `work` under a progress bar on stderr, if that is a terminal. The bar appears at the first report. */
 export async function withProgress<T>(label: string, work: (onProgress: OnProgress) => Promise<T>): Promise<T> {

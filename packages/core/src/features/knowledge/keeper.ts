@@ -1,4 +1,6 @@
 import { mkdirSync } from "node:fs";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { CprError, UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf, timestamp } from "../../base/time.ts";
 import { oneLine } from "../../base/wording.ts";
@@ -10,11 +12,16 @@ import { type Described, knowledgeTemplate } from "../../model/knowledge/format.
 import { type FileRef, type Space, slugOf, subjectSlug } from "../../model/spaces.ts";
 import { gistOf, storable } from "../../workspace/archive/supplied.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
+import { identity } from "../../workspace/config/identity.ts";
+import { clock } from "../../workspace/context.ts";
 import { cleanFields, cleanText } from "../../workspace/memory/entry-text.ts";
 import type { EventLog } from "../../workspace/memory/event-log.ts";
+import { events } from "../../workspace/memory/event-log.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { files } from "../../workspace/memory/files.ts";
 import { domainOf, type Filed, KINDS, type Kind, readLibrary } from "../../workspace/memory/knowledge-library.ts";
 import type { MemoryReader } from "../../workspace/memory/reader.ts";
+import { newReader } from "../../workspace/memory/reader.ts";
 import { noteWritten } from "../../workspace/memory/unsynced.ts";
 import { recordUse } from "./edit.ts";
 
@@ -156,3 +163,11 @@ export class KnowledgeKeeper {
     return named ?? { space, path: `${folder}/${domain}.md` };
   }
 }
+
+export const knowledgeKeeper: Provider<KnowledgeKeeper> = provide(KnowledgeKeeper, [
+  files,
+  newReader,
+  events,
+  identity,
+  clock,
+]);

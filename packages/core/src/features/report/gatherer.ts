@@ -1,14 +1,21 @@
 import { basename } from "node:path/posix";
+import type { Provider } from "../../base/container.ts";
+import { derive } from "../../base/container.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { shownText } from "../../model/documents/shown.ts";
 import { CONFLICT_MARK } from "../../model/documents/stamp.ts";
 import { conflictsIn } from "../../model/merge/conflicts.ts";
 import { DECISIONS, SPACES, TODO } from "../../model/spaces.ts";
+import { schemas } from "../../workspace/memory/documents.ts";
 import type { EventLog, LoggedEvent } from "../../workspace/memory/event-log.ts";
+import { events } from "../../workspace/memory/event-log.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import type { MemoryReader } from "../../workspace/memory/reader.ts";
+import { files } from "../../workspace/memory/files.ts";
+import type { MemoryReader, NewReader } from "../../workspace/memory/reader.ts";
+import { newReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Task, tasksIn } from "../../workspace/memory/tasks.ts";
 import type { Decision, Moment, ShownConflict, Timeline } from "./contents.ts";
 
@@ -21,7 +28,7 @@ const COMPACTION = /^(\S+), session (\S+?)(?:, after: (.*))?$/s;
 /** Reads what a report lists. A file that cannot be read becomes one of `sources.problems`. */
 export class ReportGatherer {
   constructor(
-    private readonly sources: MemoryReader,
+    readonly sources: MemoryReader,
     private readonly files: MemoryFiles,
     private readonly schemas: SchemaRegistry,
     private readonly catalog: SessionCatalog,
@@ -105,3 +112,11 @@ export class ReportGatherer {
     };
   }
 }
+
+/** Each report gets its own, with a reader that collects that report's problems. */
+export const newGatherer: Provider<() => ReportGatherer> = derive(
+  (reader: NewReader, ...rest: [MemoryFiles, SchemaRegistry, SessionCatalog, EventLog]) =>
+    () =>
+      new ReportGatherer(reader(), ...rest),
+  [newReader, files, schemas, sessionCatalog, events],
+);

@@ -1,5 +1,8 @@
 import { join } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import type { FileRef, Space } from "../../model/spaces.ts";
+import { home, project } from "../../workspace/context.ts";
 import { MemoryFiles } from "../../workspace/memory/files.ts";
 
 /**
@@ -20,3 +23,5 @@ export class SharedFiles extends MemoryFiles {
     return join(super.stateDir(space), "cache", "shared-only");
   }
 }
+
+export const sharedOnly: Provider<SharedFiles> = provide(SharedFiles, [project, home]);

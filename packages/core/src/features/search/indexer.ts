@@ -1,10 +1,15 @@
 import { statSync } from "node:fs";
+import type { Lazy, Provider } from "../../base/container.ts";
+import { lazy, provide } from "../../base/container.ts";
 import { VERSION } from "../../base/version.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import type { SearchIndex, Source } from "../../ports/search-index.ts";
+import { plugins } from "../../workspace/context.ts";
 import { Credits } from "../../workspace/memory/credits.ts";
+import type { PluginHost } from "../../workspace/plugins/host.ts";
 import { type Area, type Listing, nameOf, UNSETTLED, versionOf } from "./areas.ts";
 import type { SearchedFiles } from "./searched-files.ts";
+import { searchedFiles } from "./searched-files.ts";
 
 /** Characters of text in one write. Other processes wait for a write, and a killed one loses no more than this. */
 const BATCH = 1_000_000;
@@ -40,14 +45,16 @@ function holds(seen: Seen | undefined, { root }: Area): boolean {
 /** Brings an index up to date with the files. When nothing changed, that takes a few `stat` calls and no parser. */
 export class Indexer {
   private readonly credits: Credits;
+  /** The plugins' schemas, as far as they can be told apart without running them. */
+  private readonly schemaNames: string[];
 
   constructor(
     private readonly files: SearchedFiles,
-    /** The plugins' schemas, as far as they can be told apart without running them. */
-    private readonly schemaNames: string[],
-    private readonly schemas: () => Promise<SchemaRegistry>,
+    host: PluginHost,
+    private readonly schemas: Lazy<SchemaRegistry>,
   ) {
     this.credits = new Credits(files.memory);
+    this.schemaNames = host.schemas.map(({ name, tier, paths, split }) => `${name} ${tier} ${paths} ${split}`);
   }
 
   /** Returns a message for each file that could not be read. */
@@ -128,3 +135,9 @@ export class Indexer {
     }
   }
 }
+
+export const indexer: Provider<Indexer> = provide(Indexer, [
+  searchedFiles,
+  plugins,
+  lazy(async () => (await import("../../workspace/memory/documents.ts")).schemas),
+]);

@@ -1,10 +1,18 @@
+import { join } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { CprError, messageOf, UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
+import type { Settings } from "../../model/settings.ts";
 import type { Filters, SearchIndex } from "../../ports/search-index.ts";
+import { clock, plugins, settings, stateDir } from "../../workspace/context.ts";
+import type { PluginHost } from "../../workspace/plugins/host.ts";
 import { NOTE_KINDS } from "./filters.ts";
 import type { Indexer, RefreshOptions } from "./indexer.ts";
+import { indexer } from "./indexer.ts";
 import { resultsOf, type SearchResult, withoutEchoes } from "./results.ts";
 import type { SearchedFiles } from "./searched-files.ts";
+import { searchedFiles } from "./searched-files.ts";
 
 export const DEFAULT_LIMIT = 10;
 export const MAX_LIMIT = 1000;
@@ -31,10 +39,13 @@ export class MemorySearch {
   constructor(
     private readonly files: SearchedFiles,
     private readonly indexer: Indexer,
-    private readonly open: (where: "stored" | "in memory") => Promise<SearchIndex>,
+    private readonly plugins: PluginHost,
+    private readonly settings: Settings,
+    private readonly stateDir: string,
     private readonly clock: Clock,
   ) {}
 
+  /** Best first, one result for each entry or session. With an empty query, the newest that pass the filters. */
   async search(text: string, { limit = DEFAULT_LIMIT, onProgress, ...filters }: SearchOptions = {}): Promise<Found> {
     if (text.length > MAX_QUERY_LENGTH) {
       throw new UsageError(`The query is longer than the limit of ${MAX_QUERY_LENGTH} characters. Give its key words.`);
@@ -64,15 +75,26 @@ export class MemorySearch {
     });
   }
 
-  /** Looks at every file, and so also finds one that was edited in place inside the vault. */
+  /** The sessions that are most about `topic`. `id` is the session's id, and `path` the file that matched best. */
+  async sessionsAbout(topic: string, limit: number): Promise<SearchResult[]> {
+    return (await this.search(topic, { kinds: ["session"], limit })).results;
+  }
+
+  /** Looks at every file, so it also finds an edit inside the vault. It returns a message for each that it could not read. */
   refresh(): Promise<string[]> {
     return this.writing(() => this.mending((index) => this.indexer.refresh(index, { thorough: true })));
   }
 
-  /** Leaves no byte of any text in the index. The next search builds it again. */
+  /** Leaves no byte of any text in the index, also under a running MCP server. Call it after the text has left the files. */
   drop(): Promise<void> {
     this.inMemory = undefined;
     return this.writing(async () => (await this.index()).erase());
+  }
+
+  private async open(where: "stored" | "in memory"): Promise<SearchIndex> {
+    const name = this.settings.search.index;
+    const open = await this.plugins.get("indexes", name);
+    return open(where === "stored" ? join(this.stateDir, "index", encodeURIComponent(name)) : undefined);
   }
 
   private index(): Promise<SearchIndex> {
@@ -106,3 +128,12 @@ export class MemorySearch {
     }
   }
 }
+
+export const memorySearch: Provider<MemorySearch> = provide(MemorySearch, [
+  searchedFiles,
+  indexer,
+  plugins,
+  settings,
+  stateDir,
+  clock,
+]);

@@ -1,16 +1,15 @@
 import { realpathSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { ifPresent } from "../../base/files/read.ts";
+import type { AllInstructions } from "../../workspace/plugins/instructions.ts";
 import { type Area, type Listing, versionOf, walk } from "./areas.ts";
 
 export interface ProjectFiles {
   root: string;
   /** Where `cpr slim` puts topic files, from the root. */
   topicsDir: string;
-  /** Folders, from the root, where a new instruction file may appear. */
-  instructionDirs: string[];
-  /** Paths from the root. It is called only when something changed. */
-  instructions(): Promise<string[]>;
+  /** It loads every agent, so it is called only when something changed. */
+  instructions(): Promise<AllInstructions>;
 }
 
 /** An instruction file can import any other, such as `.env`. */
@@ -22,16 +21,18 @@ function isInProject(root: string, path: string): boolean {
   return real.startsWith(root + sep) && !real.startsWith(join(root, ".cpr") + sep);
 }
 
-async function list({ root, topicsDir, instructionDirs, instructions }: ProjectFiles): Promise<Listing> {
-  const watch = Object.fromEntries(
-    ["", ...instructionDirs].map((dir) => [join(root, dir), versionOf(join(root, dir))]),
-  );
+async function list({ root, topicsDir, instructions }: ProjectFiles): Promise<Listing> {
+  const read = await instructions();
+  const watch = Object.fromEntries(["", ...read.folders].map((dir) => [join(root, dir), versionOf(join(root, dir))]));
   const top = relative(root, resolve(root, topicsDir)).replaceAll(sep, "/");
   const topics: Listing = isInProject(root, top)
     ? walk("project", root, top, (path) => !/(?:^|\/)(?:\.|node_modules$)[^/]*$/.test(path))
     : { files: [], watch: {}, problems: [] };
   const paths = new Set([
-    ...(await instructions()).filter((path) => PROSE.test(path) && isInProject(root, path)),
+    ...read
+      .inProject(root)
+      .map(({ path }) => path)
+      .filter((path) => PROSE.test(path) && isInProject(root, path)),
     ...topics.files.map(([{ path }]) => path).filter((path) => /\.md$/i.test(path)),
   ]);
   const listing: Listing = { files: [], watch: { ...topics.watch, ...watch }, problems: topics.problems };

@@ -1,18 +1,29 @@
 import { join } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
+import type { Project } from "../../base/places/project.ts";
+import type { Settings } from "../../model/settings.ts";
+import { project, settings } from "../../workspace/context.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { files } from "../../workspace/memory/files.ts";
 import { readMarkdown } from "../../workspace/memory/markdown-file.ts";
+import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { type Area, memoryAreas, type SearchedFile } from "./areas.ts";
 import { type ProjectFiles, projectArea } from "./project-files.ts";
 
 /** All that search and `cpr show` may read. */
 export class SearchedFiles {
   readonly root: string;
+  private readonly project: ProjectFiles;
 
   constructor(
     readonly memory: MemoryFiles,
-    private readonly project: ProjectFiles,
+    { root }: Project,
+    settings: Settings,
+    agents: Agents,
   ) {
-    this.root = project.root;
+    this.root = root;
+    this.project = { root, topicsDir: settings.slim.dir, instructions: () => agents.instructions() };
   }
 
   areas(): Area[] {
@@ -39,3 +50,5 @@ export class SearchedFiles {
     return (await projectArea(this.project).list()).files.map(([file]) => file);
   }
 }
+
+export const searchedFiles: Provider<SearchedFiles> = provide(SearchedFiles, [files, project, settings, agents]);

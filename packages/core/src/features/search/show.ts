@@ -1,5 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { CprError, isExpected, UsageError } from "../../base/errors.ts";
 import { shorten } from "../../base/wording.ts";
 import { parseDocument } from "../../model/documents/document.ts";
@@ -8,11 +10,14 @@ import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { SPACES } from "../../model/spaces.ts";
 import { Credits } from "../../workspace/memory/credits.ts";
+import { schemas } from "../../workspace/memory/documents.ts";
 import type { SessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import type { SearchedFile } from "./areas.ts";
 import { mentionedFiles, missingFiles } from "./mentions.ts";
 import { redactedLines } from "./redacted.ts";
 import type { SearchedFiles } from "./searched-files.ts";
+import { searchedFiles } from "./searched-files.ts";
 import { conversationStart } from "./session-units.ts";
 
 const WHOLE_FILE = 200;
@@ -150,3 +155,5 @@ export class Viewer {
     };
   }
 }
+
+export const viewer: Provider<Viewer> = provide(Viewer, [searchedFiles, schemas, sessionCatalog]);

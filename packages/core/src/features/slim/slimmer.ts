@@ -1,10 +1,16 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Provider } from "../../base/container.ts";
+import { derive } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
 import { withLock } from "../../base/files/lock.ts";
-import { ifPresent, readCache, readText } from "../../base/files/read.ts";
+import { ifPresent, readState, readText } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
+import { git } from "../../base/places/git.ts";
+import type { Home } from "../../base/places/home.ts";
+import type { Project } from "../../base/places/project.ts";
+import { home, project } from "../../workspace/context.ts";
 import { readMarkdown } from "../../workspace/memory/markdown-file.ts";
 import type { SlimPlan } from "./plan.ts";
 
@@ -24,6 +30,10 @@ export interface Undone {
 /** Git may change line endings at a checkout, and that is nobody's edit. */
 function hashOf(text: string): string {
   return createHash("sha256").update(text.replaceAll("\r\n", "\n")).digest("hex");
+}
+
+function readStep(record: string): Step | undefined {
+  return readState(`${record}.json`, `Delete it. The text from before that \`cpr slim\` is in ${record}.md.`);
 }
 
 /** Applies plans and takes them back. Originals are kept outside the project, so it needs no `cpr init`. */
@@ -62,7 +72,7 @@ export class Slimmer {
   recover(path: string): Promise<void> {
     return this.locked(() => {
       const record = this.record(path, this.steps(path));
-      const step = readCache<Step>(`${record}.json`);
+      const step = readStep(record);
       if (!step || this.read(path) !== readText(`${record}.md`)) return;
       if (!step.topics.some((topic) => this.isEdited(topic.path, topic.hash))) this.discard(step, record);
     });
@@ -72,7 +82,7 @@ export class Slimmer {
   undo(path: string): Promise<Undone> {
     return this.locked(() => {
       const record = this.record(path, this.steps(path));
-      const step = readCache<Step>(`${record}.json`);
+      const step = readStep(record);
       const original = readText(`${record}.md`);
       if (!step || original === undefined) {
         throw new CprError(
@@ -92,6 +102,12 @@ export class Slimmer {
       writeAtomic(this.at(path), original);
       return { path, removed: this.discard(step, record) };
     });
+  }
+
+  /** Those of a plan's topic files that teammates would not get. */
+  ignoredByGit({ topics }: SlimPlan): string[] {
+    const ignored = topics.length > 0 && git(this.root, ["check-ignore", "--", ...topics.map(({ path }) => path)]);
+    return ignored ? ignored.trim().split("\n") : [];
   }
 
   private isEdited(path: string, ...hashes: string[]): boolean {
@@ -130,3 +146,8 @@ export class Slimmer {
     return withLock(join(this.stateDir, "slim", "write.lock"), work);
   }
 }
+
+export const slimmer: Provider<Slimmer> = derive(
+  ({ root }: Project, { stateDir }: Home) => new Slimmer(root, stateDir),
+  [project, home],
+);

@@ -1,3 +1,5 @@
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { CprError, UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf, timestamp } from "../../base/time.ts";
 import { parseDocument } from "../../model/documents/document.ts";
@@ -10,9 +12,14 @@ import { parseSessionLog } from "../../model/session-log/log-parse.ts";
 import { type FileRef, slugOf, vaultFolder } from "../../model/spaces.ts";
 import { storable } from "../../workspace/archive/supplied.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
+import { identity } from "../../workspace/config/identity.ts";
+import { clock } from "../../workspace/context.ts";
 import type { EventLog } from "../../workspace/memory/event-log.ts";
+import { events } from "../../workspace/memory/event-log.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { files } from "../../workspace/memory/files.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { writeSessionIndex } from "../../workspace/memory/session-index.ts";
 import { type Choice, curatedLog, isEmptyLog, parseSummary } from "./curated.ts";
 import { extendLog, retitled } from "./extend.ts";
@@ -157,3 +164,5 @@ export class LogWriter {
     );
   }
 }
+
+export const logWriter: Provider<LogWriter> = provide(LogWriter, [files, sessionCatalog, events, identity, clock]);

@@ -1,3 +1,5 @@
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { CprError, UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
 import { type Document, parseDocument } from "../../model/documents/document.ts";
@@ -13,9 +15,14 @@ import { closedOutline, storable, withoutHeadings } from "../../workspace/archiv
 import { type Held, obstaclesIn } from "../../workspace/archive/unmovable.ts";
 import { type Archived, archiveFile, writeArchives } from "../../workspace/archive/vault.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
+import { identity } from "../../workspace/config/identity.ts";
+import { clock } from "../../workspace/context.ts";
 import type { MemoryDocuments } from "../../workspace/memory/documents.ts";
+import { documents } from "../../workspace/memory/documents.ts";
 import type { EventLog } from "../../workspace/memory/event-log.ts";
+import { events } from "../../workspace/memory/event-log.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { files } from "../../workspace/memory/files.ts";
 import { isComposedRecap } from "../../workspace/memory/recap-phrases.ts";
 import { noteWritten } from "../../workspace/memory/unsynced.ts";
 import { composeRecap } from "./recap-text.ts";
@@ -119,3 +126,5 @@ export class Recapper {
     throw new CprError('There are no tasks, decisions or notes to recap. Write one yourself: cpr recap "As of today…"');
   }
 }
+
+export const recapper: Provider<Recapper> = provide(Recapper, [files, documents, events, identity, clock]);

@@ -1,12 +1,18 @@
+import type { Provider } from "../../base/container.ts";
+import { provide } from "../../base/container.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
 import { counted } from "../../base/wording.ts";
 import { splitLines } from "../../model/documents/lines.ts";
 import { type FileRef, NOTES, SCRATCHPAD, TODO } from "../../model/spaces.ts";
 import { type Held, obstaclesIn } from "../../workspace/archive/unmovable.ts";
 import { type ArchiveKind, writeArchives } from "../../workspace/archive/vault.ts";
+import { clock } from "../../workspace/context.ts";
 import type { MemoryDocuments } from "../../workspace/memory/documents.ts";
+import { documents } from "../../workspace/memory/documents.ts";
 import type { EventLog } from "../../workspace/memory/event-log.ts";
+import { events } from "../../workspace/memory/event-log.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { files } from "../../workspace/memory/files.ts";
 import { planTidy, type Source, type TidyOptions, type TidyPlan } from "./plan.ts";
 
 export interface TidyResult {
@@ -68,3 +74,5 @@ export class Tidier {
     return plan;
   }
 }
+
+export const tidier: Provider<Tidier> = provide(Tidier, [files, documents, events, clock]);

@@ -2,7 +2,7 @@ import { parseDocument } from "../../model/documents/document.ts";
 import { idOf } from "../../model/documents/ids.ts";
 import { failuresSchema, patternsSchema } from "../../model/documents/schemas/knowledge.ts";
 import { type Knowledge, readKnowledge } from "../../model/knowledge/entries.ts";
-import { type FileRef, SPACES, type Space } from "../../model/spaces.ts";
+import { type FileRef, SPACES, type Space, slugOf, subjectSlug } from "../../model/spaces.ts";
 import { gistOf } from "../archive/supplied.ts";
 import type { MemoryReader } from "./reader.ts";
 
@@ -56,4 +56,12 @@ export function matching(items: Filed[], query: string): Filed[] {
     const text = folded(`${domain} ${entry.text.replace(/^\*\*[^*\n]{1,40}\*\*/gm, "")}`);
     return words.every((word) => text.includes(word));
   });
+}
+
+/** A domain with no file of its own may be in one that is named without its signs, such as `c.md` for C++. */
+export function inDomain<Item extends { domain: string }>(items: Item[], typed: string | undefined): Item[] {
+  if (typed === undefined) return items;
+  const named = (slug: string): Item[] => items.filter(({ domain }) => subjectSlug(domain) === slug);
+  const own = named(subjectSlug(typed));
+  return own.length > 0 ? own : named(slugOf(typed));
 }

@@ -1,13 +1,14 @@
-import type { Environment } from "../index.ts";
-import { requireApproval } from "../workspace/config/approval.ts";
-import { approval, project, settings } from "../workspace/context.ts";
-import type { Open, Workspace } from "../workspace/open.ts";
+import type { Environment } from "@cpr-memory/core";
+import { requireApproval } from "@cpr-memory/core/workspace/config/approval";
+import { approval, project, settings } from "@cpr-memory/core/workspace/context";
+import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { open } from "./built-in-plugins.ts";
 
 /**
  * Approval and settings are checked at every call, since they can change while a server or a script runs. As long as they do
  * not, the workspace is kept, and with it the open index.
  */
-export function workspaces(open: Open, dir: string, env: Environment): () => Promise<Workspace> {
+export function workspaces(dir: string, env: Environment): () => Promise<Workspace> {
   let kept: { key: string; workspace: Workspace } | undefined;
   return async () => {
     const workspace = await open(dir, env);
