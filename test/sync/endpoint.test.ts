@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
-import { knownRemotes } from "@cpr-memory/core/features/sync/known-remotes";
-import { requireSettled } from "@cpr-memory/core/features/sync/settle";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { knownRemotes } from "../../packages/core/src/features/sync/remote/known.ts";
+import { requireSettled } from "../../packages/core/src/features/sync/remote/settle.ts";
 import { parseAddress } from "../../packages/storage-s3/src/address.ts";
 import { createClient } from "../../packages/storage-s3/src/client.ts";
 import { opened, useBackend } from "../support/backends.ts";

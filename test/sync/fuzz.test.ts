@@ -1,14 +1,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { deflateRawSync } from "node:zlib";
+import { sync as syncer } from "@cpr-memory/core/app/sync";
 import { isExpected } from "@cpr-memory/core/base/errors";
-import { prefixOf } from "@cpr-memory/core/features/sync/remote/prefix";
 import { Remote } from "@cpr-memory/core/features/sync/remote/remote";
 import { hashOf } from "@cpr-memory/core/model/commits/hash";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { open } from "../../packages/cli/src/built-in-plugins.ts";
-import { syncAll } from "../../packages/core/src/features/sync/wiring.ts";
+import { prefixOf } from "../../packages/core/src/features/sync/remote/remote.ts";
 import { opened } from "../support/backends.ts";
 import { Folder } from "../support/sandbox.ts";
 import { sandbox } from "../support/setup.ts";
@@ -21,7 +21,7 @@ async function synced(box, run: number, env = {}) {
   const remote = new Folder(box.path(`remote${run}`));
   const on = (name: string) => box.machine("ana", name + run, { CPR_REMOTE: remote.dir, CPR_USER_NAME: "ana", ...env });
   async function sync(shop, options = {}) {
-    const results = await syncAll(await open(shop.dir, shop.machine.env), { spaces: ["shared"], ...options });
+    const results = await (await open(shop.dir, shop.machine.env)).get(syncer).all({ spaces: ["shared"], ...options });
     expect(JSON.stringify(results)).not.toMatch(/undefined|is not a function|not iterable|Cannot read|out of range/);
   }
   const laptop = on("laptop").project({ ".cpr/MEMORY.md": FIRST });

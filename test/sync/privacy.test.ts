@@ -23,14 +23,14 @@ test("a purge leaves no folder that is named after its text", async () => {
   expect(readdirSync(shop.path(".cpr"), { recursive: true }).join()).not.toMatch(/okapi/i);
 });
 
-test("a secret typed into a task reaches neither the events nor a shared export", async () => {
+test("a secret typed into a task reaches neither the events nor an export", async () => {
   const shop = project({ ".cpr/TODO.md": `- [ ] Rotate ${SECRET} <private>okapi</private>\n` });
   const shown = [await shop.cpr("todo", "done", "Rotate"), await shop.cpr("export", "--shared")];
   for (const text of [...shown, JSON.stringify(shop.snapshot(".cpr/vault"))]) {
     expect(text).toContain("Rotate [REDACTED]");
     expect(text).not.toContain("okapi");
   }
-  expect(await shop.cpr("export")).toContain(SECRET);
+  expect(await shop.cpr("export")).not.toContain(SECRET);
 });
 
 test("another person's own remote is not joined without a yes, and one's own is", async () => {

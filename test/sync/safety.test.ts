@@ -1,10 +1,10 @@
 import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { prefixOf } from "@cpr-memory/core/features/sync/remote/prefix";
 import { Remote } from "@cpr-memory/core/features/sync/remote/remote";
 import { encodeCommit } from "@cpr-memory/core/model/commits/codec";
 import { hashOf } from "@cpr-memory/core/model/commits/hash";
 import { describe, expect, test } from "vitest";
+import { prefixOf } from "../../packages/core/src/features/sync/remote/remote.ts";
 import { opened } from "../support/backends.ts";
 import { Folder } from "../support/sandbox.ts";
 import { Transcript } from "../support/transcript.ts";

@@ -55,7 +55,7 @@ const OPERATIONS: Operations = {
   },
   async sync(workspace, options) {
     const { syncAll } = await import("@cpr-memory/core/features/sync/wiring");
-    const { requireSynced } = await import("./dialogs/sync-output.ts");
+    const { requireSynced } = await import("@cpr-memory/core/features/sync/report");
     const results = await syncAll(workspace, options);
     requireSynced(results);
     return results;

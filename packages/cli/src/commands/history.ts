@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
+import { versions as savedVersions } from "@cpr-memory/core/app/sync";
 import { toMinute } from "@cpr-memory/core/base/time";
+import type { ShownVersion } from "@cpr-memory/core/features/sync/history/versions";
+import { memoryFile } from "@cpr-memory/core/features/sync/history/versions";
 import { files } from "@cpr-memory/core/workspace/memory/files";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { historyOf, memoryFile, type ShownVersion } from "../dialogs/sync-history.ts";
 import { listed } from "../dialogs/sync-output.ts";
 import { report, warn } from "../terminal/output.ts";
 
@@ -32,14 +34,14 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (path: string | undefined, options: Options) => {
       const workspace = await memoryWorkspace();
-      const file = path === undefined ? undefined : memoryFile(workspace, path);
+      const memory = workspace.get(files);
+      const file = path === undefined ? undefined : memoryFile(memory, path);
       const diff = options.diff ?? Boolean(file);
-      const found = await historyOf(workspace, { file, limit: options.limit + 1, diff });
+      const found = await workspace.get(savedVersions).list({ file, limit: options.limit + 1, diff }, warn);
       const versions = found.slice(0, options.limit);
-      const { use } = workspace;
       const none =
-        file && !existsSync(use(files).absolute(file))
-          ? `${use(files).label(file)} is in neither the memory nor its history. Files outside .cpr/ are left to git.`
+        file && !existsSync(memory.absolute(file))
+          ? `${memory.label(file)} is in neither the memory nor its history. Files outside .cpr/ are left to git.`
           : `${path ?? "The memory"} has no saved version yet. \`cpr sync\` saves one.`;
       report(options, { versions }, () => versions.map((version) => describe(version, diff)).join("\n\n") || none);
       if (found.length > versions.length) warn("There are older versions. Raise --limit to see them.");

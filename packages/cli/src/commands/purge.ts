@@ -1,15 +1,14 @@
-import { giveUpPurges } from "@cpr-memory/core/app/sync-purged";
+import { purger, sync } from "@cpr-memory/core/app/sync";
 import { CprError, UsageError } from "@cpr-memory/core/base/errors";
 import { counted } from "@cpr-memory/core/base/wording";
-import { carryOutPurge, finishPurges, planSession, planText, undonePurges } from "@cpr-memory/core/features/sync/purge";
-import { textsToPurge } from "@cpr-memory/core/features/sync/purge-plan";
-import type { SpaceResult } from "@cpr-memory/core/features/sync/wiring";
+import { textsToPurge } from "@cpr-memory/core/features/sync/purge/plan";
+import type { Purger } from "@cpr-memory/core/features/sync/purge/purger";
+import type { SpaceResult } from "@cpr-memory/core/features/sync/report";
+import { failuresOf } from "@cpr-memory/core/features/sync/report";
 import { files } from "@cpr-memory/core/workspace/memory/files";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { catchUp } from "../dialogs/sync-history.ts";
-import { failuresOf, listed, warnOf } from "../dialogs/sync-output.ts";
+import { catchUp, listed, warnOf } from "../dialogs/sync-output.ts";
 import { TEXT_HELP, textOf } from "../recording.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { report, warn } from "../terminal/output.ts";
@@ -22,15 +21,15 @@ interface Options {
   json?: boolean;
 }
 
-function requireComplete(workspace: Workspace, results: SpaceResult[]): void {
-  const reasons = [...failuresOf(results), ...undonePurges(workspace)];
+function requireComplete(purges: Purger, results: SpaceResult[]): void {
+  const reasons = [...failuresOf(results), ...purges.undone()];
   if (reasons.length === 0) return;
   const next = "Each sync tries again, and `cpr status` shows what is left. `cpr purge --give-up` stops that.";
   throw new CprError([...reasons, next].join("\n"));
 }
 
 async function giveUp(options: Options): Promise<void> {
-  const left = await giveUpPurges(await memoryWorkspace());
+  const left = await (await memoryWorkspace()).get(purger).giveUp();
   report(options, { left }, () => (left.length > 0 ? `Left as it is:\n${listed(left)}` : "No purge is left undone."));
 }
 
@@ -41,15 +40,16 @@ async function purge(words: string[], options: Options): Promise<void> {
   if (words.length > 0 === Boolean(session)) throw new UsageError("Give either a text or --session.");
   const texts = session ? [] : textsToPurge(await textOf(words));
   const workspace = await memoryWorkspace();
-  const wasUndone = undonePurges(workspace).length > 0;
-  const unread = dryRun ? [] : failuresOf(await catchUp(workspace, { deep: true }));
-  const plan = await (session ? planSession(workspace, session) : planText(workspace, texts));
+  const purges = workspace.get(purger);
+  const wasUndone = purges.undone().length > 0;
+  const unread = dryRun ? [] : failuresOf(await catchUp(workspace.get(sync), { deep: true }));
+  const plan = await (session ? purges.planSession(session) : purges.planText(texts));
   const paths = [...plan].flatMap(([space, { found }]) =>
     found.map((path) => workspace.get(files).label({ space, path })),
   );
   if (paths.length === 0) {
-    const spaces = dryRun ? [] : await finishPurges(workspace);
-    requireComplete(workspace, spaces);
+    const spaces = dryRun ? [] : await purges.finish();
+    requireComplete(purges, spaces);
     if (unread.length > 0)
       throw new CprError("It is not on this machine, but a remote could not be searched. Try again.");
     const absent = session ? `No session is known by ${session}.` : "That text is in no memory file or history.";
@@ -65,14 +65,14 @@ async function purge(words: string[], options: Options): Promise<void> {
     options,
   );
 
-  const results = await carryOutPurge(workspace, plan);
-  const undone = undonePurges(workspace);
+  const results = await purges.carryOut(plan);
+  const undone = purges.undone();
   const complete = undone.length + failuresOf(results).length === 0;
   report(options, { paths, complete, spaces: results }, () =>
     complete ? `Purged from ${counted(paths.length, "file")} and their history.` : "Purged in part.",
   );
   warnOf(results.map((result) => ({ ...result, problems: result.problems.filter((each) => !undone.includes(each)) })));
-  requireComplete(workspace, results);
+  requireComplete(purges, results);
   warn("Other machines drop it at their next sync. Claude Code's own transcripts are not changed.");
 }
 

@@ -1,26 +1,17 @@
+import { sync } from "@cpr-memory/core/app/sync";
 import { CprError, UsageError } from "@cpr-memory/core/base/errors";
 import { isSamePlace, parseAddress, publicAddress } from "@cpr-memory/core/base/places/address";
 import { counted } from "@cpr-memory/core/base/wording";
-import { type SpaceResult, syncAll } from "@cpr-memory/core/features/sync/wiring";
-import { exposedToGit, ownedByOthers } from "@cpr-memory/core/features/sync/wiring-doubts";
-import { routes } from "@cpr-memory/core/features/sync/wiring-remotes";
-import {
-  checkPlace,
-  fullAddress,
-  located,
-  reach,
-  reopened,
-  setOwnRemote,
-  setTeamOverride,
-  setTeamRemote,
-  sharedFiles,
-  teamProject,
-} from "@cpr-memory/core/features/sync/wiring-settings";
+import { candidateRemote } from "@cpr-memory/core/features/sync/remote/candidate";
+import { remotes } from "@cpr-memory/core/features/sync/remote/remotes";
+import { fullAddress, remoteSettings, reopen } from "@cpr-memory/core/features/sync/remote/settings";
+import { failuresOf, requireSynced } from "@cpr-memory/core/features/sync/report";
+import type { Route } from "@cpr-memory/core/features/sync/routes";
 import { approval, environment, settings } from "@cpr-memory/core/workspace/context";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { describeResults, failuresOf, listed, requireSynced, warnOf } from "../dialogs/sync-output.ts";
+import { describeResults, listed, warnOf } from "../dialogs/sync-output.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { columns, report, warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
@@ -32,8 +23,8 @@ interface Options {
   json?: boolean;
 }
 
-function remotesOf(workspace: Workspace) {
-  return routes(workspace).map(({ space, name, source, team, key, paused }) => ({
+function remotesOf(routes: Route[]) {
+  return routes.map(({ space, name, source, team, key, paused }) => ({
     space,
     remote: name,
     source,
@@ -44,17 +35,17 @@ function remotesOf(workspace: Workspace) {
 }
 
 function show(workspace: Workspace, options: Options): void {
-  const remotes = remotesOf(workspace);
-  report(options, { remotes }, () =>
+  const shown = remotesOf(workspace.get(remotes).routes());
+  report(options, { remotes: shown }, () =>
     columns(
-      remotes.map(({ space, remote, source, team, encrypted, paused }) => [
+      shown.map(({ space, remote, source, team, encrypted, paused }) => [
         space,
         remote,
         [team && "the team's", encrypted && "encrypted", paused && "paused", source].filter(Boolean).join(", "),
       ]),
     ),
   );
-  for (const reason of new Set(remotes.flatMap(({ paused }) => paused ?? []))) warn(reason);
+  for (const reason of new Set(shown.flatMap(({ paused }) => paused ?? []))) warn(reason);
   if (workspace.get(environment).CPR_TEAM_REMOTE && !workspace.get(settings).remote) {
     warn("$CPR_TEAM_REMOTE is not used, because .cprrc names no team remote. `cpr remote set URL --team` does that.");
   }
@@ -63,23 +54,22 @@ function show(workspace: Workspace, options: Options): void {
 /** Takes all history from the present remotes, makes the change, and brings the new remotes up to date. */
 async function move(workspace: Workspace, options: Options, change: () => Promise<void>, to?: URL): Promise<void> {
   const variable = options.team ? "CPR_TEAM_REMOTE" : "CPR_REMOTE";
-  const spaces = routes(workspace).flatMap(({ space, team }) =>
-    (options.team ? space === "shared" : !team) ? space : [],
-  );
-  const stays = to && routes(workspace).every(({ space, url }) => !spaces.includes(space) || isSamePlace(to, url));
+  const routes = workspace.get(remotes).routes();
+  const spaces = routes.flatMap(({ space, team }) => ((options.team ? space === "shared" : !team) ? space : []));
+  const stays = to && routes.every(({ space, url }) => !spaces.includes(space) || isSamePlace(to, url));
   if (workspace.get(approval).approved && !options.local) {
     const old = await withProgress("Fetching", (onProgress) =>
-      syncAll(workspace, { spaces, pull: true, deep: true, onProgress }),
+      workspace.get(sync).all({ spaces, pull: true, deep: true, onProgress }),
     );
     for (const failure of failuresOf(old.filter(({ error }) => error && !stays)))
       warn(`${failure} What only it holds is left behind.`);
   }
   await change();
-  const after = await reopened(workspace);
+  const after = await workspace.get(reopen)();
   if (workspace.get(environment)[variable]) warn(`$${variable} is set, and overrides this setting.`);
-  if (!after.use(approval).approved) return show(after, options);
-  const synced: SpaceResult[] = await withProgress("Syncing", (onProgress) => syncAll(after, { spaces, onProgress }));
-  report(options, { remotes: remotesOf(after), spaces: synced }, () => describeResults(synced));
+  if (!after.get(approval).approved) return show(after, options);
+  const synced = await withProgress("Syncing", (onProgress) => after.get(sync).all({ spaces, onProgress }));
+  report(options, { remotes: remotesOf(after.get(remotes).routes()), spaces: synced }, () => describeResults(synced));
   warnOf(synced);
   requireSynced(synced, "The setting is saved. Run `cpr sync` when this is mended.");
 }
@@ -87,15 +77,20 @@ async function move(workspace: Workspace, options: Options, change: () => Promis
 async function set(address: string, options: Options): Promise<void> {
   if (options.local && !options.team) throw new UsageError("--local goes with --team.");
   const workspace = await anyWorkspace();
-  const { use } = workspace;
-  const url = await located(workspace, parseAddress(address, process.cwd(), "That"));
-  if (options.team) teamProject(workspace);
-  checkPlace(workspace, url, Boolean(options.team));
-  if (options.local && !use(settings).remote) {
+  const candidate = workspace.get(candidateRemote);
+  const saved = workspace.get(remoteSettings);
+  const url = await candidate.located(parseAddress(address, process.cwd(), "That"));
+  if (options.team) saved.teamProject();
+  candidate.check(url, Boolean(options.team));
+  if (options.local && !workspace.get(settings).remote) {
     throw new CprError(".cprrc names no team remote for --local to override. Leave --local out to set one.");
   }
-  if (options.team && !options.local && (use(settings).remote !== publicAddress(url) || !use(approval).approved)) {
-    const shared = sharedFiles(workspace);
+  if (
+    options.team &&
+    !options.local &&
+    (workspace.get(settings).remote !== publicAddress(url) || !workspace.get(approval).approved)
+  ) {
+    const shared = saved.sharedFiles();
     warn(
       `Whoever can read ${publicAddress(url)} will have the shared memory as it is now, without its history or anything private: ${counted(shared.length, "file")}.\n${listed(shared, 200)}`,
     );
@@ -104,13 +99,13 @@ async function set(address: string, options: Options): Promise<void> {
   const confirm = async (doubt: string | undefined): Promise<void> => {
     if (doubt) await requireYes(`${doubt} Use it as your own remote?`, options);
   };
-  if (!options.team) await confirm(exposedToGit(workspace, url));
-  await reach(workspace, url, true);
-  if (!options.team) await confirm(await ownedByOthers(workspace, url));
+  if (!options.team) await confirm(candidate.exposedToGit(url));
+  await candidate.reach(url, true);
+  if (!options.team) await confirm(await candidate.ownedByOthers(url));
   const change = async (): Promise<void> => {
-    if (options.local) return setTeamOverride(workspace, { remote: fullAddress(url) });
-    if (!options.team) return setOwnRemote(workspace, url);
-    await setTeamRemote(workspace, url);
+    if (options.local) return saved.setTeamOverride({ remote: fullAddress(url) });
+    if (!options.team) return saved.setOwnRemote(url);
+    await saved.setTeamRemote(url);
     warn("Commit .cprrc. A teammate then needs only `cpr init`.");
   };
   await move(workspace, options, change, url);
@@ -119,11 +114,12 @@ async function set(address: string, options: Options): Promise<void> {
 async function unset(options: Options): Promise<void> {
   if (options.local && !options.team) throw new UsageError("--local goes with --team.");
   const workspace = await anyWorkspace();
-  if (options.team) teamProject(workspace);
+  const saved = workspace.get(remoteSettings);
+  if (options.team) saved.teamProject();
   await move(workspace, options, () => {
-    if (options.local) return setTeamOverride(workspace, { remote: undefined });
-    if (options.team) return setTeamRemote(workspace, undefined);
-    return setOwnRemote(workspace, undefined);
+    if (options.local) return saved.setTeamOverride({ remote: undefined });
+    if (options.team) return saved.setTeamRemote(undefined);
+    return saved.setOwnRemote(undefined);
   });
 }
 

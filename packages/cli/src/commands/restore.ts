@@ -1,12 +1,14 @@
+import { restorer, sync } from "@cpr-memory/core/app/sync";
 import { UsageError } from "@cpr-memory/core/base/errors";
 import { counted } from "@cpr-memory/core/base/wording";
 import { periodOf } from "@cpr-memory/core/features/search/filters";
-import { carryOutRestoring, planRestoring, type RestorePlan } from "@cpr-memory/core/features/sync/restore";
+import { syncBeforeRestoring } from "@cpr-memory/core/features/sync/history/restorer";
+import { memoryFile } from "@cpr-memory/core/features/sync/history/versions";
+import { failuresOf } from "@cpr-memory/core/features/sync/report";
 import { files } from "@cpr-memory/core/workspace/memory/files";
 import { type Command, InvalidArgumentError } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { catchUp, memoryFile } from "../dialogs/sync-history.ts";
-import { failuresOf, listed } from "../dialogs/sync-output.ts";
+import { catchUp, listed } from "../dialogs/sync-output.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { report, warn } from "../terminal/output.ts";
 
@@ -37,26 +39,17 @@ async function restore(first: string | undefined, second: string | undefined, op
   const [path, version] = second === undefined && VERSION.test(first ?? "") ? [undefined, first] : [first, second];
   if (version && at) throw new UsageError("Give a version or --at, not both.");
   const workspace = await memoryWorkspace();
-  const file = path === undefined ? undefined : memoryFile(workspace, path);
-  const label = file && workspace.get(files).label(file);
-
-  // What is about to be replaced goes into history first, even an edit that was held back for dropping too much.
-  const confirm = file ? [file.path] : Boolean(version || at);
-  const synced = await catchUp(workspace, { spaces: file && [file.space], deep: true, confirm, dryRun });
-  const returned = synced.flatMap(({ pulled, restored }) => (file ? restored : pulled));
-  const onlyMissing = !version && !at && (!label || returned.includes(label));
-  const plan: RestorePlan = onlyMissing ? new Map() : await planRestoring(workspace, { file, version, at });
-  const changes = [...plan].flatMap(([space, own]) =>
-    own.map(({ path, text }) => ({ path: workspace.get(files).label({ space, path }), deleted: text === undefined })),
-  );
-  if (onlyMissing) changes.push(...(label ? [label] : returned).map((path) => ({ path, deleted: false })));
+  const file = path === undefined ? undefined : memoryFile(workspace.get(files), path);
+  const request = { file, version, at };
+  const synced = await catchUp(workspace.get(sync), { ...syncBeforeRestoring(request), dryRun });
+  const { plan, changes } = await workspace.get(restorer).plan(request, synced);
   const lines = listed(changes.map(({ path, deleted }) => `${deleted ? "delete " : "restore"} ${path}`));
 
   if (!dryRun && plan.size > 0) {
     if (!file && !options.yes)
       warn(`Going back changes ${counted(changes.length, "file")} on every machine:\n${lines}`);
     if (!file) await requireYes("Restore them? The present state stays in history.", options);
-    for (const failure of failuresOf(await carryOutRestoring(workspace, plan))) {
+    for (const failure of failuresOf(await workspace.get(restorer).carryOut(plan))) {
       warn(`${failure} It is restored here, and the next sync passes it on.`);
     }
   }

@@ -1,7 +1,9 @@
-import { syncAll } from "@cpr-memory/core/features/sync/wiring";
+import { sync } from "@cpr-memory/core/app/sync";
+import type { SpaceResult } from "@cpr-memory/core/features/sync/report";
+import { requireSynced } from "@cpr-memory/core/features/sync/report";
 import { type Command, Option } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { describeResults, isClean, requireSynced, warnOf } from "../dialogs/sync-output.ts";
+import { describeResults, isClean, warnOf } from "../dialogs/sync-output.ts";
 import { ask, canAsk } from "../terminal/ask.ts";
 import { report } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
@@ -26,9 +28,9 @@ export default function define(command: Command): void {
     .action(async (options: Options) => {
       const workspace = await anyWorkspace();
       const { dryRun, pull, repair, encrypt } = options;
-      const run = (confirm?: boolean): ReturnType<typeof syncAll> =>
+      const run = (confirm?: boolean): Promise<SpaceResult[]> =>
         withProgress("Syncing", (onProgress) =>
-          syncAll(workspace, { dryRun, pull, repair, encrypt, confirm, onProgress }),
+          workspace.get(sync).all({ dryRun, pull, repair, encrypt, confirm, onProgress }),
         );
       let spaces = await run(options.yes);
       const drops = spaces.flatMap(({ held }) => held.filter(({ kind }) => kind === "drop").map(({ path }) => path));

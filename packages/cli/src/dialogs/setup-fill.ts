@@ -5,6 +5,7 @@ import {
   writeStarterFiles,
 } from "@cpr-memory/core/features/setup/starter-files";
 import type { ShownChange } from "@cpr-memory/core/features/setup/wiring";
+import { failuresOf } from "@cpr-memory/core/features/sync/report";
 import { syncAll } from "@cpr-memory/core/features/sync/wiring";
 import { findImports, importPath } from "@cpr-memory/core/features/transfer/wiring";
 import { files } from "@cpr-memory/core/workspace/memory/files";
@@ -12,7 +13,6 @@ import type { Workspace } from "@cpr-memory/core/workspace/open";
 import { ask, canAsk } from "../terminal/ask.ts";
 import { warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
-import { failuresOf } from "./sync-output.ts";
 
 export interface Filled {
   changes: ShownChange[];

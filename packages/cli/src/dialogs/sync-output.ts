@@ -1,7 +1,9 @@
-import { CprError } from "@cpr-memory/core/base/errors";
 import { counted } from "@cpr-memory/core/base/wording";
-import type { SpaceResult } from "@cpr-memory/core/features/sync/wiring";
+import type { SpaceResult } from "@cpr-memory/core/features/sync/report";
+import { failuresOf, requireSynced } from "@cpr-memory/core/features/sync/report";
+import type { Sync, SyncAllOptions } from "@cpr-memory/core/features/sync/sync";
 import { columns, warn } from "../terminal/output.ts";
+import { withProgress } from "../terminal/progress.ts";
 
 const MAX_LISTED = 20;
 
@@ -54,13 +56,13 @@ export function warnOf(results: SpaceResult[], dryRun = false): void {
   }
 }
 
-/** Why spaces were paused or failed, each reason once. */
-export function failuresOf(results: SpaceResult[]): string[] {
-  const reasons = results.flatMap(({ error, paused }) => error ?? (paused ? `Sync is paused. ${paused}` : []));
-  return [...new Set(reasons)];
-}
-
-export function requireSynced(results: SpaceResult[], outcome = ""): void {
-  const failures = failuresOf(results);
-  if (failures.length > 0) throw new CprError([...failures, outcome].filter(Boolean).join("\n"));
+/** Takes the remotes' changes and this folder's edits into its history. A remote that fails is only remarked on. */
+export async function catchUp(sync: Sync, options: SyncAllOptions): Promise<SpaceResult[]> {
+  const results = await withProgress("Fetching", (onProgress) => sync.all({ ...options, pull: true, onProgress }));
+  requireSynced(
+    results.filter(({ paused }) => paused),
+    "Nothing was changed.",
+  );
+  for (const failure of failuresOf(results)) warn(`${failure} Going by this machine's history.`);
+  return results;
 }

@@ -8,8 +8,8 @@ import { emptyState, type FolderState, loadState, saveState } from "./folder/sta
 import { HistoryLog } from "./history/log.ts";
 import { DamagedHistory } from "./history/store.ts";
 import type { SyncOptions } from "./options.ts";
-import { checkKey } from "./remote/check-key.ts";
 import type { Listing, Remote } from "./remote/remote.ts";
+import { checkKey } from "./remote/remote.ts";
 import { emptyReport, type SyncReport } from "./report.ts";
 import { type Collaborators, SyncRun } from "./run.ts";
 

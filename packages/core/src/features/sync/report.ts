@@ -1,3 +1,6 @@
+import { CprError } from "../../base/errors.ts";
+import type { Space } from "../../model/spaces.ts";
+
 /** A file that a sync left out. It keeps its base, and its edits are merged later. */
 export interface Held {
   path: string;
@@ -40,4 +43,26 @@ export function emptyReport(): SyncReport {
     problems: [],
     arrivals: [],
   };
+}
+
+/** Paths are labels, such as `.cpr/TODO.md`. */
+export interface SpaceResult extends SyncReport {
+  space: Space;
+  /** Without credentials. */
+  remote: string;
+  /** Why the space was left out. */
+  paused: string | null;
+  /** Why the sync did not finish. The rest of the result says what was done all the same. */
+  error: string | null;
+}
+
+/** Why spaces were paused or failed, each reason once. */
+export function failuresOf(results: SpaceResult[]): string[] {
+  const reasons = results.flatMap(({ error, paused }) => error ?? (paused ? `Sync is paused. ${paused}` : []));
+  return [...new Set(reasons)];
+}
+
+export function requireSynced(results: SpaceResult[], outcome = ""): void {
+  const failures = failuresOf(results);
+  if (failures.length > 0) throw new CprError([...failures, outcome].filter(Boolean).join("\n"));
 }

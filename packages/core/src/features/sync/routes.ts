@@ -1,10 +1,17 @@
 import { pathToFileURL } from "node:url";
+import { type Provider, provide } from "../../base/container.ts";
+import { isExpected, messageOf } from "../../base/errors.ts";
 import { liesWithin, parseAddress, publicAddress } from "../../base/places/address.ts";
 import type { Environment, Home } from "../../base/places/home.ts";
+import type { Project } from "../../base/places/project.ts";
 import type { Settings } from "../../model/settings.ts";
 import type { Space } from "../../model/spaces.ts";
 import type { Approval } from "../../workspace/config/approval.ts";
 import type { UserConfig } from "../../workspace/config/user-config.ts";
+import { readUserConfig } from "../../workspace/config/user-config.ts";
+import { approval, environment, home, project, settings } from "../../workspace/context.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
+import { readStatus, syncDirOf } from "./status/last-sync.ts";
 
 export interface RouteInput {
   settings: Pick<Settings, "project" | "remote">;
@@ -97,3 +104,32 @@ export function routesOf(input: RouteInput): Route[] {
     { space: "user", ...own, paused: allPaused ?? exposed },
   ];
 }
+
+/** Where each space syncs to, going by the settings alone. */
+export class Routes {
+  constructor(
+    private readonly settings: Settings,
+    private readonly env: Environment,
+    private readonly home: Home,
+    private readonly project: Project,
+    private readonly approval: Approval,
+    private readonly files: MemoryFiles,
+  ) {}
+
+  input(): RouteInput {
+    const { settings, env, home, approval } = this;
+    const joined = readStatus(syncDirOf(this.files, "shared")).team;
+    return { settings, config: readUserConfig(home), env, home, root: this.project.mainRoot, approval, joined };
+  }
+
+  orProblem(): Route[] | string {
+    try {
+      return routesOf(this.input());
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      return messageOf(error);
+    }
+  }
+}
+
+export const routes: Provider<Routes> = provide(Routes, [settings, environment, home, project, approval, files]);

@@ -3,7 +3,9 @@ import { inParallel } from "../../../base/parallel.ts";
 import { decodeCommit, type Encoded, MAX_COMMIT_BYTES } from "../../../model/commits/codec.ts";
 import { COMMIT_ID, FORMAT_VERSION, generationOf, oldestFirst } from "../../../model/commits/commit.ts";
 import { keyIdOf, unwrap, wrap } from "../../../model/commits/envelope.ts";
+import { hashOf } from "../../../model/commits/hash.ts";
 import type { Key } from "../../../model/commits/key.ts";
+import type { Space } from "../../../model/spaces.ts";
 import type { StorageAdapter } from "../../../ports/storage/storage.ts";
 
 const PART_BYTES = 2 ** 20;
@@ -16,6 +18,11 @@ export interface Listing {
   /** The id of the key that the remote is encrypted with, null for none, or undefined if it holds nothing to tell by. */
   keyId: string | null | undefined;
   hasFormat: boolean;
+}
+
+/** Where a space lies on a remote. The project's id is hashed, since it may name a client or a product. */
+export function prefixOf(space: Space, project: string, isTeam: boolean): string {
+  return space === "user" ? "user" : `projects/${hashOf(project)}/${isTeam ? "team" : space}`;
 }
 
 export const bucketOf = (id: string): number => Math.floor(generationOf(id) / 1000);
@@ -149,4 +156,18 @@ export class Remote {
   private markerOf(kind: "head" | "want", id: string): string {
     return `${this.prefix}/heads/${kind === "want" ? WANT : ""}${id}`;
   }
+}
+
+/** Throws unless this machine's key is the remote's. `wasEncrypted` keeps a wiped remote from being refilled in clear. */
+export function checkKey(remote: Remote, { keyId }: Listing, wasEncrypted: boolean, isTeam: boolean): void {
+  const own = remote.key?.id ?? null;
+  if (keyId === undefined ? own !== null || !wasEncrypted : keyId === own) return;
+  const give = `Set ${isTeam ? "$CPR_TEAM_KEY" : "$CPR_KEY"}, or pipe the key to \`cpr key set${isTeam ? " --team" : ""}\`.`;
+  const problem =
+    own === null
+      ? `it is encrypted, and this machine has no key for it. ${give}`
+      : keyId === null
+        ? "this machine has a key for it, but what it holds is not encrypted. `cpr sync --encrypt` encrypts that."
+        : `it is encrypted with another key than this machine's. ${give}`;
+  throw new CprError(`Remote ${remote.name}: ${problem} Nothing was changed.`);
 }

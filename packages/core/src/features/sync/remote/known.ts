@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { withLock } from "../../base/files/lock.ts";
-import { readCache } from "../../base/files/read.ts";
-import { writeAtomic } from "../../base/files/write.ts";
-import type { Home } from "../../base/places/home.ts";
+import { withLock } from "../../../base/files/lock.ts";
+import { readState } from "../../../base/files/read.ts";
+import { writeAtomic } from "../../../base/files/write.ts";
+import type { Home } from "../../../base/places/home.ts";
 
 /** What this machine has learnt about remotes. The addresses are whole, so they may hold a password. */
 export interface KnownRemotes {
@@ -12,10 +12,12 @@ export interface KnownRemotes {
   former: string[];
 }
 
+const MEND = "Restore it from a backup, or delete it: a purge then no longer clears the remotes that you used before.";
+
 const pathOf = (home: Home): string => join(home.stateDir, "remotes.json");
 
 export function knownRemotes(home: Home): KnownRemotes {
-  return { settled: [], former: [], ...readCache<KnownRemotes>(pathOf(home)) };
+  return { settled: [], former: [], ...readState<KnownRemotes>(pathOf(home), MEND) };
 }
 
 export function updateKnownRemotes(

@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { readCache } from "../../base/files/read.ts";
-import { writeCache } from "../../base/files/write.ts";
-import type { Space } from "../../model/spaces.ts";
+import { readState } from "../../../base/files/read.ts";
+import { writeAtomic } from "../../../base/files/write.ts";
+import type { Space } from "../../../model/spaces.ts";
+import type { Route } from "../routes.ts";
 
 /** How far a project has got with a space's purges. If the note is lost, every place is cleared again. */
 export interface PurgeNote {
@@ -15,15 +16,17 @@ export interface PurgeNote {
   files?: string[];
 }
 
+export const placeOf = ({ name, team }: Pick<Route, "name" | "team">): string => `${team ? "team" : "own"} ${name}`;
+
 const pathOf = (stateDir: string, space: Space): string => join(stateDir, "sync", `${space}-purges.json`);
 
 export function readPurgeNote(stateDir: string, space: Space): PurgeNote {
-  const saved = readCache<PurgeNote>(pathOf(stateDir, space));
+  const saved = readState<PurgeNote>(pathOf(stateDir, space), "Delete it, and the next sync clears every place again.");
   return saved?.left && Array.isArray(saved.done) ? saved : { ids: "", done: [], left: {} };
 }
 
 export function writePurgeNote(stateDir: string, space: Space, note: PurgeNote): void {
-  writeCache(pathOf(stateDir, space), note);
+  writeAtomic(pathOf(stateDir, space), JSON.stringify(note));
 }
 
 export function undoneIn({ left }: PurgeNote): string[] {

@@ -1,9 +1,9 @@
-import { CprError } from "../../base/errors.ts";
-import { publicAddress } from "../../base/places/address.ts";
-import type { Home } from "../../base/places/home.ts";
-import type { StorageAdapter } from "../../ports/storage/storage.ts";
-import { knownRemotes, updateKnownRemotes } from "./known-remotes.ts";
-import type { Route } from "./routes.ts";
+import { CprError } from "../../../base/errors.ts";
+import { publicAddress } from "../../../base/places/address.ts";
+import type { Home } from "../../../base/places/home.ts";
+import type { StorageAdapter } from "../../../ports/storage/storage.ts";
+import type { Route } from "../routes.ts";
+import { knownRemotes, updateKnownRemotes } from "./known.ts";
 
 export function settle(home: Home, url: URL): Promise<void> {
   return updateKnownRemotes(home, "settled", (all) => [...all, url.href]);

@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isExpected, messageOf } from "../../base/errors.ts";
-import { ifPresent, readText } from "../../base/files/read.ts";
-import { writeAtomic } from "../../base/files/write.ts";
-import { breathe } from "../../base/parallel.ts";
-import type { Purge } from "../../model/commits/commit.ts";
-import { pathHash } from "../../model/commits/hash.ts";
-import { scrub, scrubPath } from "../../model/commits/purge.ts";
-import { belongsTo, type FileRef, type Space } from "../../model/spaces.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
+import { isExpected, messageOf } from "../../../base/errors.ts";
+import { ifPresent, readText } from "../../../base/files/read.ts";
+import { writeAtomic } from "../../../base/files/write.ts";
+import { breathe } from "../../../base/parallel.ts";
+import type { Purge } from "../../../model/commits/commit.ts";
+import { pathHash } from "../../../model/commits/hash.ts";
+import { scrub, scrubPath } from "../../../model/commits/purge.ts";
+import { belongsTo, type FileRef, type Space } from "../../../model/spaces.ts";
+import type { MemoryFiles } from "../../../workspace/memory/files.ts";
 
 // Sync purges the files that it carries. This is for the rest: backups, and files that it cannot read or name.
 

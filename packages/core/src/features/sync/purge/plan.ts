@@ -1,12 +1,20 @@
-import { UsageError } from "../../base/errors.ts";
-import { readText } from "../../base/files/read.ts";
-import { folded, PURGED, type PurgeRequest } from "../../model/commits/purge.ts";
-import { parseSessionLog } from "../../model/session-log/log-parse.ts";
-import { belongsTo, type FileRef, isDerived, rawFolder, type Space, slugOf, vaultFolder } from "../../model/spaces.ts";
-import type { EventLog } from "../../workspace/memory/event-log.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import type { HistoryLog } from "./history/log.ts";
-import { everyFileIn, glimpseOf } from "./purge-files.ts";
+import { UsageError } from "../../../base/errors.ts";
+import { readText } from "../../../base/files/read.ts";
+import { folded, PURGED, type PurgeRequest } from "../../../model/commits/purge.ts";
+import { parseSessionLog } from "../../../model/session-log/log-parse.ts";
+import {
+  belongsTo,
+  type FileRef,
+  isDerived,
+  rawFolder,
+  type Space,
+  slugOf,
+  vaultFolder,
+} from "../../../model/spaces.ts";
+import type { EventLog } from "../../../workspace/memory/event-log.ts";
+import type { MemoryFiles } from "../../../workspace/memory/files.ts";
+import type { HistoryLog } from "../history/log.ts";
+import { everyFileIn, glimpseOf } from "./files.ts";
 
 /** A purge stays in force, so a shorter text would go on taking pieces out of ordinary words. */
 const MIN_LENGTH = 4;

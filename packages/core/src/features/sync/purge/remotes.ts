@@ -2,7 +2,7 @@ import { CprError } from "../../../base/errors.ts";
 import { inParallel } from "../../../base/parallel.ts";
 import { generationOf } from "../../../model/commits/commit.ts";
 import type { History } from "../history/history.ts";
-import type { Remote } from "./remote.ts";
+import type { Remote } from "../remote/remote.ts";
 
 /** The commits that a remote may hold after the purges at `heads`. */
 function keptBy(history: History, heads: string[]): Set<string> {

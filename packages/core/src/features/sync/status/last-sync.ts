@@ -1,7 +1,10 @@
 import { join } from "node:path";
-import { readCache } from "../../base/files/read.ts";
-import { writeCache } from "../../base/files/write.ts";
-import type { Arrival, Held, SyncReport } from "./report.ts";
+import { readCache } from "../../../base/files/read.ts";
+import { writeCache } from "../../../base/files/write.ts";
+import type { Space } from "../../../model/spaces.ts";
+import type { MemoryFiles } from "../../../workspace/memory/files.ts";
+import { syncDir } from "../../../workspace/memory/sync-location.ts";
+import type { Arrival, Held, SyncReport } from "../report.ts";
 
 const MAX_ARRIVALS = 100;
 const MAX_PATHS = 50;
@@ -34,6 +37,10 @@ const EMPTY: SyncStatus = {
   problems: [],
   arrivals: [],
 };
+
+export function syncDirOf(files: MemoryFiles, space: Space): string {
+  return syncDir(files.stateDir(space), space);
+}
 
 export function readStatus(dir: string): SyncStatus {
   const saved = readCache<SyncStatus>(join(dir, "status.json"));
