@@ -4,10 +4,10 @@ import { join, parse } from "node:path";
 import type { Environment, ImportSources } from "@cpr-memory/core";
 import { isExpected } from "@cpr-memory/core/base/errors";
 import { readCache } from "@cpr-memory/core/base/files/read";
+import { text } from "@cpr-memory/core/ports/agent/kit/records";
 import { configDir, projectSlug } from "./paths.ts";
 import { headOf } from "./transcript/head.ts";
 import { sessionIdOf } from "./transcript/layout.ts";
-import { text } from "./transcript/records.ts";
 
 function movedTo(env: Environment): string | undefined {
   const settings = readCache<{ autoMemoryDirectory?: unknown }>(join(configDir(env), "settings.json"));

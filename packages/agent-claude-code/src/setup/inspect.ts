@@ -1,14 +1,15 @@
-import { existsSync } from "node:fs";
 import type { Environment } from "@cpr-memory/core";
 import type { Project } from "@cpr-memory/core/base/places/project";
+import { gone } from "@cpr-memory/core/ports/agent/kit/command-line";
+import { hookEntries } from "@cpr-memory/core/ports/agent/kit/hook-entries";
+import type { JsonText } from "@cpr-memory/core/ports/agent/kit/json-text";
+import { SERVER, serverLauncher } from "@cpr-memory/core/ports/agent/kit/mcp-entry";
+import { readJson } from "@cpr-memory/core/ports/agent/kit/settings-file";
 import type { Inspection } from "@cpr-memory/core/ports/agent/setup";
-import { error, type Problem, warning } from "@cpr-memory/core/ports/agent/setup";
+import { error, warning } from "@cpr-memory/core/ports/agent/setup";
 import { HOOK_EVENTS } from "../hooks.ts";
-import { hookEntries } from "./hook-entries.ts";
-import type { JsonText } from "./json-text.ts";
-import { SERVER, serverLauncher } from "./mcp-entry.ts";
+import { HOOKS } from "./entries.ts";
 import { projectPlace, settingsFiles, stateFile, userPlace } from "./places.ts";
-import { readJson } from "./settings-file.ts";
 import { slashCommands } from "./slash-commands.ts";
 import { ownStatusLine, statusLauncher } from "./status-line.ts";
 
@@ -18,11 +19,6 @@ function pluginEnabled(files: JsonText[]): boolean {
   return switches.find(([name]) => name.startsWith("cpr@"))?.[1] === true;
 }
 
-function gone(what: string, launchers: (string[] | undefined)[], mend: string): Problem[] {
-  const missing = launchers.flatMap((launcher) => launcher ?? []).find((path) => !existsSync(path));
-  return missing ? [error(`${what} ${missing}, which no longer exists. Run \`${mend}\`.`)] : [];
-}
-
 export function inspect(project: Project, env: Environment): Inspection {
   const paths = settingsFiles(project, env);
   const files = paths.map((path) => readJson(path));
@@ -30,7 +26,7 @@ export function inspect(project: Project, env: Environment): Inspection {
   const scopes = [
     { scope: "project", place: projectPlace(project), mend: "cpr init" } as const,
     { scope: "user", place: userPlace(env), mend: "cpr init --global" } as const,
-  ].map((scope) => ({ ...scope, entries: hookEntries(readJson(scope.place.settings)) }));
+  ].map((scope) => ({ ...scope, entries: hookEntries(readJson(scope.place.settings), HOOKS) }));
   const installed = scopes.filter(({ entries }) => entries.length > 0);
   const plugin = pluginEnabled(files);
 
@@ -40,7 +36,7 @@ export function inspect(project: Project, env: Environment): Inspection {
       entries.map(({ launcher }) => launcher),
       mend,
     ),
-    ...gone("The MCP server is started with", [serverLauncher(state, place)], mend),
+    ...gone("The MCP server is started with", [serverLauncher(state, place.servers)], mend),
   ]);
   const disabling = files.find((json) => json.get(["disableAllHooks"]) !== undefined);
   if (disabling?.get(["disableAllHooks"]) === true) {

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
 import type { Project } from "@cpr-memory/core/base/places/project";
-import type { JSONPath } from "jsonc-parser";
+import type { JSONPath } from "@cpr-memory/core/ports/agent/kit/json-text";
 import { configDir } from "../paths.ts";
 
 /** Where one scope's settings are. */

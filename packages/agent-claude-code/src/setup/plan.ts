@@ -2,13 +2,15 @@ import { dirname } from "node:path";
 import type { Environment } from "@cpr-memory/core";
 import type { FileChange } from "@cpr-memory/core/base/files/changes";
 import { git } from "@cpr-memory/core/base/places/git";
+import { gitExclude } from "@cpr-memory/core/ports/agent/kit/git-exclude";
+import { addHooks, hookEntries, removeHooks } from "@cpr-memory/core/ports/agent/kit/hook-entries";
+import { addServer, removeServer, SERVER, serverLauncher } from "@cpr-memory/core/ports/agent/kit/mcp-entry";
+import { ownFileChanges } from "@cpr-memory/core/ports/agent/kit/own-file";
+import { readJson, SettingsFile } from "@cpr-memory/core/ports/agent/kit/settings-file";
 import type { InstallOptions, SetupPlan, SetupTarget } from "@cpr-memory/core/ports/agent/setup";
 import { AGENT_COMMANDS } from "@cpr-memory/core/ports/agent/setup";
-import { gitExclude } from "./git-exclude.ts";
-import { addHooks, hookEntries, removeHooks } from "./hook-entries.ts";
-import { addServer, PLUGIN_SERVER, removeServer, SERVER, serverLauncher } from "./mcp-entry.ts";
+import { HOOKS, PLUGIN_SERVER, UNTRACKED } from "./entries.ts";
 import { type Place, projectEntry, projectPlace, settingsFiles, stateFile, topFolder, userPlace } from "./places.ts";
-import { readJson, SettingsFile } from "./settings-file.ts";
 import { slashCommands } from "./slash-commands.ts";
 import { addStatusLine, ownStatusLine, removeStatusLine, statusLauncher } from "./status-line.ts";
 
@@ -37,20 +39,11 @@ class Installation {
   changes(installed: boolean): FileChange[] {
     const within = dirname(this.place.folder);
     const checkout = this.target.scope === "project" && this.target.project?.checkout;
-    const commands = slashCommands(this.place)
-      .filter(({ foreign }) => !foreign)
-      .map(({ name, path, present, text }) => ({
-        path,
-        before: present,
-        after: installed ? text : undefined,
-        about: name === "/cpr:memory" ? "the skill" : name,
-        within,
-      }));
     return [
       ...this.settings.changes({ about: "hooks, and permission to read and record memory", within }),
-      ...commands,
+      ...ownFileChanges(slashCommands(this.place), installed, within),
       ...this.state.changes({ about: "the MCP server", mode: 0o600 }),
-      ...(checkout ? [gitExclude(checkout, installed)] : []),
+      ...(checkout ? [gitExclude(checkout, UNTRACKED, installed)] : []),
     ].filter(({ before, after }) => before !== after);
   }
 }
@@ -61,9 +54,9 @@ function install(target: SetupTarget, options: InstallOptions, env: Environment)
   const { project } = target;
   const remarks: string[] = [];
 
-  addHooks(settings, options.launcher);
+  addHooks(settings, HOOKS, options.launcher);
   settings.include(ALLOW, rulesFor(options.allowed));
-  addServer(state, place, options.launcher);
+  addServer(state, place.servers, options.launcher, { type: "stdio" });
   // The client would otherwise offer every tool twice to someone who also has the plugin.
   if (project) state.include([...projectEntry(project), "disabledMcpServers"], [PLUGIN_SERVER]);
 
@@ -84,7 +77,7 @@ function install(target: SetupTarget, options: InstallOptions, env: Environment)
 }
 
 export function planInstall(target: SetupTarget, options: InstallOptions, env: Environment): SetupPlan {
-  const hasHooks = ({ settings }: Place): boolean => hookEntries(readJson(settings)).length > 0;
+  const hasHooks = ({ settings }: Place): boolean => hookEntries(readJson(settings), HOOKS).length > 0;
   if (target.scope === "project" && target.project && !hasHooks(projectPlace(target.project))) {
     // After `--global`, a project needs no files of its own.
     const everywhere = { ...target, scope: "user" } as const;
@@ -97,17 +90,17 @@ export function planInstall(target: SetupTarget, options: InstallOptions, env: E
 export function planUninstall(target: SetupTarget, env: Environment): SetupPlan {
   const installation = new Installation(target, env);
   const { place, settings, state } = installation;
-  const hadHooks = hookEntries(settings.json).length > 0;
+  const hadHooks = hookEntries(settings.json, HOOKS).length > 0;
 
   removeStatusLine(settings);
   settings.exclude(ALLOW, hadHooks ? rulesFor(AGENT_COMMANDS) : []);
-  removeHooks(settings);
-  removeServer(state, place);
+  removeHooks(settings, HOOKS);
+  removeServer(state, place.servers);
   // The plugin's server comes back wherever cpr's own no longer stands in for it.
   const folders = target.scope === "user" ? Object.keys(state.json.get(["projects"]) ?? {}) : [];
   const entries = target.scope === "project" && target.project ? [projectEntry(target.project)] : [];
   for (const entry of [...entries, ...folders.map((folder) => ["projects", folder])]) {
-    if (serverLauncher(state.json, { ...place, servers: [...entry, "mcpServers"] })) continue;
+    if (serverLauncher(state.json, [...entry, "mcpServers"])) continue;
     state.exclude([...entry, "disabledMcpServers"], [PLUGIN_SERVER]);
   }
   return { changes: installation.changes(false), remarks: [] };

@@ -1,32 +1,41 @@
-/// <reference path="./markdown.d.ts" />
 import { join } from "node:path";
-import { readText } from "@cpr-memory/core/base/files/read";
-import compress from "../../plugin/commands/compress.md" with { type: "text" };
-import preserve from "../../plugin/commands/preserve.md" with { type: "text" };
-import resume from "../../plugin/commands/resume.md" with { type: "text" };
-import memory from "../../plugin/skills/memory/SKILL.md" with { type: "text" };
+import { commandTexts, MEMORY_SKILL } from "@cpr-memory/core/ports/agent/kit/command-texts";
+import { OWN_MARK, type OwnFile, ownFile } from "@cpr-memory/core/ports/agent/kit/own-file";
 import type { Place } from "./places.ts";
 
-const MARK = "# Written by `cpr init`. Delete this line to keep your own edits.";
+const TOOLS: Record<string, string> = {
+  compress: "Bash(cpr compress:*)",
+  preserve: "Bash(cpr preserve:*)",
+  resume: "Bash(cpr resume:*), Bash(cpr search:*), Bash(cpr show:*)",
+};
 
-export interface SlashCommand {
-  name: string;
-  path: string;
-  text: string;
-  present: string | undefined;
-  /** Whether the user has a file of their own there. */
-  foreign: boolean;
+/** The commands and the skill, by name. The plugin's files are copies, which a test keeps equal to these. */
+export function commandFiles(): [name: string, text: string][] {
+  const file = (frontMatter: string[], body: string): string => ["---", ...frontMatter, "---", "", body].join("\n");
+  const commands = commandTexts({
+    arguments: "$ARGUMENTS",
+    askTool: "AskUserQuestion",
+    compact: "/compact",
+    instructionFile: "CLAUDE.md",
+    writesTo: "CLAUDE.md, or to AGENTS.md where the project has only that",
+  }).map(({ name, description, hint, body }): [string, string] => {
+    const about = [`description: ${description}`, `argument-hint: "${hint}"`];
+    return [name, file([...about, `allowed-tools: ${TOOLS[name]}`, "disable-model-invocation: true"], body)];
+  });
+  const skill = file([`description: ${MEMORY_SKILL.description}`, "user-invocable: false"], MEMORY_SKILL.body);
+  return [...commands, ["memory", skill]];
 }
 
 /**
- * The plugin's own files. Under `commands/cpr/` they get the names that the plugin gives them, the skill included,
- * so the client lists each once when it has both.
+ * Under `commands/cpr/` the files get the names that the plugin gives them, the skill included, so the client lists
+ * each once when it has both.
  */
-export function slashCommands({ folder }: Place): SlashCommand[] {
-  return Object.entries({ compress, preserve, resume, memory }).map(([name, source]) => {
-    const path = join(folder, "commands", "cpr", `${name}.md`);
-    const present = readText(path);
-    const text = source.replace("---\n", `---\n${MARK}\n`);
-    return { name: `/cpr:${name}`, path, text, present, foreign: present?.includes(MARK) === false };
-  });
+export function slashCommands({ folder }: Place): OwnFile[] {
+  return commandFiles().map(([name, text]) =>
+    ownFile(
+      name === "memory" ? "the skill" : `/cpr:${name}`,
+      join(folder, "commands", "cpr", `${name}.md`),
+      text.replace("---\n", `---\n${OWN_MARK}\n`),
+    ),
+  );
 }

@@ -1,7 +1,7 @@
+import { commandLine, launcherIn } from "@cpr-memory/core/ports/agent/kit/command-line";
+import type { JsonText } from "@cpr-memory/core/ports/agent/kit/json-text";
+import { readJson, type SettingsFile } from "@cpr-memory/core/ports/agent/kit/settings-file";
 import type { Launcher, StatusInput } from "@cpr-memory/core/ports/agent/setup";
-import { commandLine, launcherIn } from "./command-line.ts";
-import type { JsonText } from "./json-text.ts";
-import { readJson, type SettingsFile } from "./settings-file.ts";
 
 const COMMAND = ["statusLine", "command"];
 

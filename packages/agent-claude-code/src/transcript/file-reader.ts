@@ -1,7 +1,17 @@
 import { checksum } from "@cpr-memory/core/base/checksum";
+import {
+  type Fields,
+  fields,
+  linesFrom,
+  markAt,
+  recordAt,
+  tagged,
+  text,
+  timeOf,
+} from "@cpr-memory/core/ports/agent/kit/records";
 import type { Happening, SessionEvent } from "@cpr-memory/core/ports/agent/transcripts";
-import { asksForBrief, summaryText, tagged, typedText } from "./prompts.ts";
-import { blocksOf, type Fields, fields, linesFrom, readAt, recordAt, text, textOf, timeOf } from "./records.ts";
+import { asksForBrief, summaryText, typedText } from "./prompts.ts";
+import { blocksOf, OPENING, textOf } from "./records.ts";
 import { FOLLOWED_TOOLS, outcomeOf, type ToolCall } from "./tools.ts";
 
 /** How many prompts back a rewind is recognised, and how many calls may wait for their results. */
@@ -30,11 +40,6 @@ export function startOfFile(): FileCursor {
   return { offset: 0, mark: checksum(""), time: 0, turn: 0, calls: [], prompts: [] };
 }
 
-export function markAt(path: string, offset: number): number {
-  const length = Math.min(offset, 1024);
-  return checksum(readAt(path, offset - length, length).toString("latin1"));
-}
-
 export interface FileOptions {
   /** True for a sub-agent's file. */
   side: boolean;
@@ -61,7 +66,7 @@ export class FileReader {
   *events(): Generator<SessionEvent> {
     const { at } = this;
     const from = at.offset;
-    for (const { record, start, end } of linesFrom(this.path, from)) {
+    for (const { record, start, end } of linesFrom(this.path, from, OPENING)) {
       at.offset = end;
       if (!record) this.damaged++;
       if (!record || this.options.inherited?.(record)) continue;
@@ -130,7 +135,7 @@ export class FileReader {
   private take(id: string): ToolCall | undefined {
     const waiting = this.calls.get(id);
     this.calls.delete(id);
-    return waiting && (waiting.call ?? callIn(recordAt(this.path, waiting.offset), id));
+    return waiting && (waiting.call ?? callIn(recordAt(this.path, waiting.offset, OPENING), id));
   }
 
   private results(record: Fields, side: boolean): Happening[] {

@@ -1,9 +1,10 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fingerprint } from "@cpr-memory/core/base/files/read";
+import { linesFrom, text, timeOf } from "@cpr-memory/core/ports/agent/kit/records";
 import { headOf } from "./head.ts";
 import { sessionIdOf, sessionOf } from "./layout.ts";
-import { linesFrom, text, timeOf } from "./records.ts";
+import { OPENING } from "./records.ts";
 
 interface Beginning {
   sessionId: string;
@@ -50,7 +51,7 @@ function byAge(a: Sibling, b: Sibling): number {
 
 function uuidsIn(path: string): Set<string> {
   const uuids = new Set<string>();
-  for (const { record } of linesFrom(path, 0)) if (record?.uuid) uuids.add(text(record.uuid));
+  for (const { record } of linesFrom(path, 0, OPENING)) if (record?.uuid) uuids.add(text(record.uuid));
   return uuids;
 }
 

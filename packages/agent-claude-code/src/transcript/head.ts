@@ -1,5 +1,6 @@
 import { isExpected } from "@cpr-memory/core/base/errors";
-import { type Fields, linesFrom, text, timeOf } from "./records.ts";
+import { type Fields, linesFrom, text, timeOf } from "@cpr-memory/core/ports/agent/kit/records";
+import { OPENING } from "./records.ts";
 
 const MAX_LINES = 2000;
 
@@ -22,7 +23,7 @@ export function headOf(path: string): Head {
   const head: Head = { recognised: false, opened: 0 };
   let lines = 0;
   try {
-    for (const { record = {} } of linesFrom(path, 0)) {
+    for (const { record = {} } of linesFrom(path, 0, OPENING)) {
       if (isConversation(record)) return { ...head, recognised: true, first: record };
       head.recognised ||= Boolean(text(record.type) && (record.sessionId ?? record.leafUuid ?? record.messageId));
       if (!record.uuid) head.opened = Math.max(head.opened, timeOf(record));

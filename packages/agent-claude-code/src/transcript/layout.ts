@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { type Fields, text } from "./records.ts";
+import { type Fields, text } from "@cpr-memory/core/ports/agent/kit/records";
 
 const SUFFIX = ".jsonl";
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;

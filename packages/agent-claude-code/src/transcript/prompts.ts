@@ -1,4 +1,4 @@
-import { type Fields, fields, text } from "./records.ts";
+import { type Fields, fields, tagged, text } from "@cpr-memory/core/ports/agent/kit/records";
 import { isRelayed } from "./relayed.ts";
 
 /** What the client, an editor or a hook adds to a prompt. A hook's may be cpr's own brief. */
@@ -14,14 +14,6 @@ const HOUSEKEEPING = new Set(
     "reload-plugins rename resume rewind sandbox skills stats status statusline tasks terminal-setup theme todos upgrade usage vim"
   ).split(" "),
 );
-
-/** The text between a tag and its end, or undefined without the tag. */
-export function tagged(message: string, tag: string): string | undefined {
-  const start = message.indexOf(`<${tag}>`);
-  if (start < 0) return undefined;
-  const end = message.lastIndexOf(`</${tag}>`);
-  return message.slice(start + tag.length + 2, end > start ? end : undefined);
-}
 
 export function withoutInjected(message: string): string {
   let result = "";

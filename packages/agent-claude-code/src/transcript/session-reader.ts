@@ -2,12 +2,13 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { counted } from "@cpr-memory/core/base/wording";
+import { InStep } from "@cpr-memory/core/ports/agent/kit/in-step";
+import { type Fields, fields, MAX_RECORD_BYTES, markAt, text } from "@cpr-memory/core/ports/agent/kit/records";
 import type { Reading, SessionEvent } from "@cpr-memory/core/ports/agent/transcripts";
-import { type FileCursor, FileReader, markAt, startOfFile } from "./file-reader.ts";
+import { type FileCursor, FileReader, startOfFile } from "./file-reader.ts";
 import type { Ancestor } from "./forks.ts";
 import { isConversation } from "./head.ts";
 import { subagentFiles } from "./layout.ts";
-import { type Fields, fields, MAX_RECORD_BYTES, text } from "./records.ts";
 
 interface SessionCursor {
   main: FileCursor;
@@ -15,11 +16,6 @@ interface SessionCursor {
   sides: Record<string, FileCursor>;
   /** Whether the session has said anything of its own, after which nothing is copied from a parent. */
   begun: boolean;
-}
-
-interface Stream {
-  next: SessionEvent;
-  rest: Iterator<SessionEvent>;
 }
 
 function fits(path: string, saved: unknown): boolean {
@@ -35,7 +31,7 @@ export class SessionReader implements Reading {
   private readonly at: SessionCursor;
   private readonly readers: FileReader[] = [];
   private readonly failures: string[] = [];
-  private readonly streams: Stream[] = [];
+  private readonly sides = new InStep();
   private ancestors: Ancestor[] = [];
   private parent: string | undefined;
 
@@ -76,10 +72,10 @@ export class SessionReader implements Reading {
     });
     this.readers.push(main);
     for (const event of main.events()) {
-      if (event.type !== "place") yield* this.sidesUntil(event.time);
+      if (event.type !== "place") yield* this.sides.until(event.time);
       yield event;
     }
-    yield* this.sidesUntil(Number.POSITIVE_INFINITY);
+    yield* this.sides.until(Number.POSITIVE_INFINITY);
     if (this.parent) yield { type: "fork", parent: this.parent, time: this.at.main.time };
   }
 
@@ -97,26 +93,11 @@ export class SessionReader implements Reading {
       const cursor = saved && fits(path, saved) ? saved : startOfFile();
       const reader = new FileReader(path, cursor, { side: true });
       this.readers.push(reader);
-      this.advance(reader.events());
+      this.sides.add(reader.events());
       this.at.sides[name] = cursor;
     } catch (error) {
       if (!isExpected(error)) throw error;
       this.failures.push(messageOf(error));
-    }
-  }
-
-  private advance(rest: Iterator<SessionEvent>): void {
-    const { done, value: next } = rest.next();
-    if (done) return;
-    const later = this.streams.findIndex((stream) => stream.next.time > next.time);
-    this.streams.splice(later < 0 ? this.streams.length : later, 0, { next, rest });
-  }
-
-  private *sidesUntil(time: number): Generator<SessionEvent> {
-    for (let first = this.streams[0]; first && first.next.time <= time; first = this.streams[0]) {
-      this.streams.shift();
-      yield first.next;
-      this.advance(first.rest);
     }
   }
 }

@@ -2,12 +2,12 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
 import { ifPresent } from "@cpr-memory/core/base/files/read";
+import { text } from "@cpr-memory/core/ports/agent/kit/records";
 import type { Reading, TranscriptRef, TranscriptSource } from "@cpr-memory/core/ports/agent/transcripts";
 import { configDir, projectSlug } from "../paths.ts";
 import { ForkFinder } from "./forks.ts";
 import { headOf } from "./head.ts";
 import { sessionIdOf, sessionOf, subagentFiles } from "./layout.ts";
-import { text } from "./records.ts";
 import { SessionReader } from "./session-reader.ts";
 
 /** A slug is cut at this length, and given a hash. */

@@ -1,6 +1,7 @@
+import { type Fields, fields, list, text } from "@cpr-memory/core/ports/agent/kit/records";
 import type { Happening, TaskStatus } from "@cpr-memory/core/ports/agent/transcripts";
 import { withoutInjected } from "./prompts.ts";
-import { type Fields, fields, list, text, textOf } from "./records.ts";
+import { textOf } from "./records.ts";
 
 /** The tools whose results can say something worth keeping. */
 export const FOLLOWED_TOOLS: RegExp =

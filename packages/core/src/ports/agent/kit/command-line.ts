@@ -1,6 +1,7 @@
-import type { Launcher } from "@cpr-memory/core/ports/agent/setup";
+import { existsSync } from "node:fs";
+import { error, type Launcher, type Problem } from "../setup.ts";
 
-/** The client runs hooks in a POSIX shell on every platform: on Windows it is Git's. */
+/** For a POSIX shell, which on Windows is Git's. */
 function quoted(word: string): string {
   return /^[\w/.@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
@@ -17,4 +18,10 @@ export function launcherIn(line: unknown, ...args: string[]): string[] | undefin
     word.replace(/'([^']*)'|\\(')/g, "$1$2"),
   );
   return words.length === 2 && words[1]?.endsWith("cpr.cjs") ? words : undefined;
+}
+
+/** A problem if Node or cpr has moved since these launchers were written. `mend` is the command that rewrites them. */
+export function gone(what: string, launchers: (string[] | undefined)[], mend: string): Problem[] {
+  const missing = launchers.flatMap((launcher) => launcher ?? []).find((path) => !existsSync(path));
+  return missing ? [error(`${what} ${missing}, which no longer exists. Run \`${mend}\`.`)] : [];
 }

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import type { FileChange } from "@cpr-memory/core/base/files/changes";
-import { readCache, readText } from "@cpr-memory/core/base/files/read";
 import type { JSONPath } from "jsonc-parser";
+import type { FileChange } from "../../../base/files/changes.ts";
+import { readCache, readText } from "../../../base/files/read.ts";
 import { JsonText } from "./json-text.ts";
 
 /** What was the user's before cpr came, where that cannot be told from the file afterwards. */

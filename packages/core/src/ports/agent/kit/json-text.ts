@@ -1,4 +1,3 @@
-import { CprError } from "@cpr-memory/core/base/errors";
 import {
   createScanner,
   findNodeAtLocation,
@@ -9,6 +8,9 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { CprError } from "../../../base/errors.ts";
+
+export type { JSONPath };
 
 const endOf = (node: Node): number => node.offset + node.length;
 

@@ -4,9 +4,18 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, onTestFinished, test } from "vitest";
-import { commandLine, launcherIn } from "../src/setup/command-line.ts";
-import { addHooks, removeHooks } from "../src/setup/hook-entries.ts";
-import { SettingsFile } from "../src/setup/settings-file.ts";
+import { commandLine, launcherIn } from "../src/ports/agent/kit/command-line.ts";
+import { addHooks, removeHooks } from "../src/ports/agent/kit/hook-entries.ts";
+import { SettingsFile } from "../src/ports/agent/kit/settings-file.ts";
+
+const HOOKS = {
+  agent: "acme",
+  events: [
+    { name: "SessionStart", fields: {} },
+    { name: "PreToolUse", matcher: "Bash", fields: { timeout: 30 } },
+    { name: "Stop", fields: {} },
+  ],
+};
 
 const gap = fc.constantFrom("", "", " ", "\n", "\r\n\t", "\n    ", " /* a, b */ ", " // c\n", ' // "d"\n');
 
@@ -37,18 +46,18 @@ test("however settings are laid out, taking the additions back gives the same by
     return readFileSync(path, "utf8");
   };
   const add = (file) => {
-    addHooks(file, ["/bin/node", "/lib/cpr.cjs"]);
+    addHooks(file, HOOKS, ["/bin/node", "/lib/cpr.cjs"]);
     file.include(["permissions", "allow"], ["a", "b"]);
   };
   const property = fc.property(settings, (text) => {
     writeFileSync(path, text);
     const added = edit(add);
     expect(parse(added).permissions.allow).toEqual(expect.arrayContaining(["a", "b"]));
-    expect(parse(added).hooks.Stop.at(-1).hooks[0].command).toBe("/bin/node /lib/cpr.cjs hook claude-code");
+    expect(parse(added).hooks.Stop.at(-1).hooks[0].command).toBe("/bin/node /lib/cpr.cjs hook acme");
     expect(edit(add)).toBe(added);
     const removed = edit((file) => {
       file.exclude(["permissions", "allow"], []);
-      removeHooks(file);
+      removeHooks(file, HOOKS);
     });
     expect(removed).toBe(text);
   });
