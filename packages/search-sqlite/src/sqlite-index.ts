@@ -9,12 +9,14 @@ import {
   type Query,
   type SearchIndex,
 } from "@cpr-memory/core/ports/search-index";
-import { Connection } from "./store/connection.ts";
+import { Connection, IndexUnavailable } from "./store/connection.ts";
 import { explained } from "./store/failures.ts";
+import { wordsToStem } from "./store/lexicon.ts";
 import { LAYOUT, TABLES } from "./store/schema.ts";
 import { search } from "./store/search.ts";
 import { porterStemmer } from "./store/stemmer.ts";
 import { prepareChange } from "./store/write.ts";
+import { stemmersFor } from "./text/snowball.ts";
 import type { Stem } from "./text/terms.ts";
 
 const IN_MEMORY = ":memory:";
@@ -62,7 +64,8 @@ export class SqliteIndex implements SearchIndex {
   }
 
   async search(query: Query): Promise<Hit[]> {
-    return this.within("DEFERRED", (connection) => search(connection, query, this.stem));
+    const stemmers = await stemmersFor(this.within("DEFERRED", (connection) => wordsToStem(connection, query.text)));
+    return this.within("DEFERRED", (connection) => search(connection, query, this.stem, stemmers));
   }
 
   /** The file is emptied, not deleted: a deleted one stays on disk for as long as an MCP server has it open. */
@@ -75,8 +78,8 @@ export class SqliteIndex implements SearchIndex {
       try {
         this.using((connection) => connection.exec("BEGIN EXCLUSIVE"));
       } catch (error) {
-        // A damaged file cannot be locked, and nobody can be writing to it.
-        if (!(error instanceof IndexDamaged)) throw error;
+        // A damaged file cannot be locked, and nobody can be writing to it. Without SQLite the text must go all the same.
+        if (!(error instanceof IndexDamaged || error instanceof IndexUnavailable)) throw error;
       }
       try {
         empty();

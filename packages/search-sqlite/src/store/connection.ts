@@ -1,9 +1,32 @@
-import Database from "libsql";
+import { createRequire } from "node:module";
+import { CprError } from "@cpr-memory/core/base/errors";
+import type Database from "libsql";
 
 export type Value = string | number | null;
 
 /** A writer holds the file for one batch, which takes far less. */
 const BUSY_MS = 30_000;
+
+export class IndexUnavailable extends CprError {
+  override readonly name: string = "IndexUnavailable";
+}
+
+/** Loaded late, since its binary is an optional package that some systems lack, and an index is erased without it. */
+function driver(): typeof Database {
+  try {
+    return createRequire(import.meta.filename)("libsql");
+  } catch (cause) {
+    const [reason] = String(cause instanceof Error ? cause.message : cause).split("\n");
+    const system = `${process.platform}-${process.arch}`;
+    const mend =
+      system === "win32-arm64"
+        ? "There is none for Windows on Arm: install cpr with the x64 build of Node, which Windows 11 runs."
+        : "Install cpr again, with this Node and without --omit=optional.";
+    throw new IndexUnavailable(`Search needs libsql's binary for ${system}, which does not load (${reason}). ${mend}`, {
+      cause,
+    });
+  }
+}
 
 /** A database with its prepared statements. */
 export class Connection {
@@ -13,7 +36,7 @@ export class Connection {
   private readonly statements = new Map<string, Database.Statement>();
 
   constructor(path: string) {
-    this.database = new Database(path);
+    this.database = new (driver())(path);
     this.exec(`PRAGMA busy_timeout = ${BUSY_MS}`);
   }
 

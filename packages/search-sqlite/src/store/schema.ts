@@ -1,5 +1,5 @@
 /** Raise it with any change to these tables or to how text becomes terms. An index with another is rebuilt. */
-export const LAYOUT = 1;
+export const LAYOUT = 2;
 
 /** A unit's id ends in its weight, in tenths, so that FTS5 can order by it without a join. */
 export const WEIGHT_STEPS = 32;
@@ -17,6 +17,7 @@ export const TABLES: string = `
   CREATE INDEX units_by_source ON units (source);
   CREATE TABLE texts (id INTEGER PRIMARY KEY, zones TEXT, context TEXT, terms TEXT, unit TEXT);
   CREATE VIRTUAL TABLE postings USING fts5 (context, terms, content = texts, content_rowid = id, tokenize = ascii);
-  CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE words (word TEXT PRIMARY KEY, english INTEGER, spelling TEXT) WITHOUT ROWID;
+  CREATE INDEX other_words ON words (word, spelling, english) WHERE english < 0;
   PRAGMA user_version = ${LAYOUT};
 `;

@@ -2,6 +2,7 @@ import type { Hit, Query, Unit } from "@cpr-memory/core/ports/search-index";
 import { type Concept, QueryReader } from "../query/concepts.ts";
 import { type Collection, type Ranking, rank, rarity } from "../query/rank.ts";
 import { snippetOf } from "../query/snippet.ts";
+import type { Stemmers } from "../text/snowball.ts";
 import type { Stem } from "../text/terms.ts";
 import { candidates, newest } from "./candidates.ts";
 import type { Connection } from "./connection.ts";
@@ -50,8 +51,8 @@ function bestOfGroups(
 }
 
 /** FTS5 finds the likely units, and `rank` then reads each of them. */
-export function search(connection: Connection, query: Query, stem: Stem): Hit[] {
-  const asked = new QueryReader(lexiconOf(connection, stem)).read(query.text, query.today);
+export function search(connection: Connection, query: Query, stem: Stem, stemmers: Stemmers): Hit[] {
+  const asked = new QueryReader(lexiconOf(connection, stem, stemmers)).read(query.text, query.today);
   if (asked.some(({ required, units }) => required && units === 0)) return [];
   const concepts = asked.filter(({ units }) => units > 0);
   if (concepts.length === 0 && query.text.trim() !== "") return [];

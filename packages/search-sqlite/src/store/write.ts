@@ -1,5 +1,6 @@
 import type { IndexChange, Source, Unit } from "@cpr-memory/core/ports/search-index";
 import { dayTerms, type Stem, termLines } from "../text/terms.ts";
+import { Vocabulary } from "../text/vocabulary.ts";
 import type { Connection } from "./connection.ts";
 import { WEIGHT_STEPS } from "./schema.ts";
 
@@ -10,7 +11,11 @@ interface Analysed {
   zones: { offset: number; weight: number }[];
 }
 
-function analyse(unit: Unit, stem: Stem, words: Set<string>): Analysed {
+const ADD_WORDS = `INSERT INTO words SELECT key, value, NULL FROM json_each(?) WHERE true
+  ON CONFLICT DO UPDATE SET english = english + excluded.english`;
+const ADD_SPELLINGS = "UPDATE words SET spelling = value FROM json_each(?) WHERE word = key AND spelling IS NULL";
+
+function analyse(unit: Unit, stem: Stem, words: Vocabulary): Analysed {
   const lines = termLines(unit.text, stem, words);
   const offsets = [0];
   for (const line of lines) offsets.push((offsets.at(-1) ?? 0) + line.length + 1);
@@ -64,9 +69,9 @@ export function prepareChange(
   { put = [], remove: gone = [], state }: IndexChange,
   stem: Stem,
 ): (connection: Connection) => void {
-  const words = new Set<string>();
+  const words = new Vocabulary();
   const sources = put.map((source) => ({ source, units: source.units.map((unit) => analyse(unit, stem, words)) }));
-  const spellings = JSON.stringify([...words].filter((word) => /^[a-z]{4,30}$/.test(word)));
+  const { english, spellings } = words.lists();
   return (connection) => {
     for (const name of [...gone, ...put.map((source) => source.name)]) remove(connection, name);
     for (const { source, units } of sources) {
@@ -74,7 +79,8 @@ export function prepareChange(
       connection.run("INSERT INTO sources VALUES (?, ?, ?, ?)", name, folder, version, problem);
       for (const unit of units) insert(connection, source, unit);
     }
-    connection.run("INSERT OR IGNORE INTO words SELECT value FROM json_each(?)", spellings);
+    connection.run(ADD_WORDS, english);
+    connection.run(ADD_SPELLINGS, spellings);
     if (state !== undefined) connection.run("UPDATE meta SET state = ?", state);
   };
 }

@@ -1,3 +1,4 @@
+import type { Vocabulary } from "./vocabulary.ts";
 import { wordsOf } from "./words.ts";
 
 /** Gives all forms of a word the same term. */
@@ -5,16 +6,15 @@ export type Stem = (word: string) => string;
 
 /**
  * A text as it is indexed and ranked: a line of terms for each of its lines, with one space between terms.
- * `seen` is told each word, for the list of known spellings.
+ * `seen` is told the words of each line.
  */
-export function termLines(text: string, stem: Stem, seen?: Set<string>): string[] {
+export function termLines(text: string, stem: Stem, seen?: Vocabulary): string[] {
   return text.split("\n").map((line) => {
     const terms: string[] = [];
     const extras: string[] = [];
-    for (const word of wordsOf(line)) {
-      seen?.add(word.text);
-      (word.extra ? extras : terms).push(stem(word.text));
-    }
+    const words = wordsOf(line);
+    seen?.add(words, line);
+    for (const word of words) (word.extra ? extras : terms).push(stem(word.text));
     return terms.concat(extras).join(" ");
   });
 }

@@ -10,31 +10,40 @@ export interface Word {
 /** Longer runs are encoded data. Their beginning is enough to find them. */
 const MAX_WORD = 64;
 
-const ASCII_RUN = /[A-Za-z\d]+(?:'[a-z]{1,2}\b)?/g;
+const ASCII_RUN = /[A-Za-z\d]+(?:'(?:[sdmt]|ll|re|ve)\b)?/g;
 const ASCII_HUMP = /(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
 /** Scripts whose words are not set apart by spaces, and Korean, whose particles are joined on. */
 const UNSPACED =
-  "\\u0e01-\\u0e3a\\u0e40-\\u0e4e\\u0e81-\\u0ecd\\u1100-\\u11ff\\u1780-\\u17d3\\u3005-\\u3007\\u3041-\\u309a\\u309d-\\u309f" +
+  "\\u0e01-\\u0e3a\\u0e40-\\u0e4e\\u0e81-\\u0ecd\\u1000-\\u103f\\u1100-\\u11ff\\u1780-\\u17d3\\u3005-\\u3007\\u3041-\\u309a\\u309d-\\u309f" +
   "\\u30a1-\\u30fa\\u30fc-\\u30ff\\u3131-\\u318e\\u3400-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9f\\u{20000}-\\u{323af}";
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 
 // Compiling Unicode classes takes milliseconds, which a search in ASCII should not pay.
 let anyRun: RegExp | undefined;
 
-const UNACCENTED: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
+const UNACCENTED: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" };
+/** Greek and Hebrew letters that have another shape at the end of a word, whose code is one less than their own. */
+const FINAL = /[\u03c2\u05da\u05dd\u05df\u05e3\u05e5]/g;
 
 export function isUnspaced(text: string): boolean {
   return text.charCodeAt(0) > 0x7f && STARTS_UNSPACED.test(text);
 }
 
 /** Lower case, without accents or width variants. */
-function fold(text: string): string {
+export function fold(text: string): string {
   return text
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|[\ufe00-\ufe0f]|[^a-z\d\u0080-\uffff]|\s/g, "")
-    .replace(/[ßæœøłđıς]/g, (letter) => UNACCENTED[letter] ?? letter);
+    .replace(/[\u0300-\u036f]|[\u0591-\u05c7]|[\u0640\u064b-\u065f]|[\ufe00-\ufe0f]|[^a-z\d\u0080-\uffff]|\s/g, "")
+    .replace(/[ßæœøłđı]/g, (letter) => UNACCENTED[letter] ?? letter)
+    .replace(FINAL, (letter) => String.fromCharCode(letter.charCodeAt(0) + 1));
+}
+
+/** A word of `line` as a stemmer needs it: in lower case, with its accents. */
+export function spellingOf({ start, end }: Word, line: string): string {
+  // The lower case of the Turkish İ is an i with a second dot.
+  return line.slice(start, end).toLowerCase().replaceAll("i\u0307", "i").normalize("NFKC").slice(0, MAX_WORD);
 }
 
 /** Overlapping pairs of characters, since nothing shows where a word ends. The last character also stands alone. */
@@ -55,7 +64,10 @@ export function wordsOf(line: string): Word[] {
   const words: Word[] = [];
   const ascii = !/[^\t -~]/.test(line);
   if (!ascii)
-    anyRun ??= new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:['’][a-z]{1,2}\\b)?`, "gu");
+    anyRun ??= new RegExp(
+      `[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:['’](?:[sdmt]|ll|re|ve)(?!\\p{L}))?`,
+      "gu",
+    );
   const add = (written: string, start: number, extra = false): void => {
     const text = (ascii ? written.toLowerCase() : fold(written)).slice(0, MAX_WORD).replace(/[\ud800-\udbff]$/, "");
     if (text) words.push({ text, start, end: start + written.length, extra });

@@ -1,0 +1,85 @@
+import type { Stemmer } from "../text/snowball.ts";
+import { fold } from "../text/words.ts";
+
+/** Known words that may mean what a word of the query does, nearest first. */
+export interface Relatives {
+  /** A stemmer gives them its stem. */
+  forms: string[];
+  /** They hold most of it, or it most of them: compounds, words with a prefix, and forms that no stemmer knows. */
+  kin: string[];
+}
+
+const MAX_RELATIVES = 40;
+const MIN_STEM = 3;
+/** Fewer letters are in too many words by chance. Arabic and Hebrew write no short vowels, so three say as much. */
+const MIN_PART = 4;
+const MIN_CUT_PART = 6;
+const ABJAD = /^[\u05d0-\u06ff]/;
+/** It has no stemmer, and joins words on at both ends. */
+const HEBREW = /^[\u05d0-\u05ea]/;
+/** The share of a word that is taken to carry its meaning. */
+const MOST = 0.7;
+
+function stretches(word: string, length: number): string[] {
+  return Array.from({ length: word.length - length + 1 }, (_, start) => word.slice(start, start + length));
+}
+
+/** What of a word another must hold to be related, whatever the language. */
+function cores(word: string, shortest: number): string[] {
+  const all = stretches(word, Math.max(Math.ceil(word.length * MOST), shortest));
+  return HEBREW.test(word) ? all : all.slice(0, 1);
+}
+
+/** A short part counts where a compound could have it: "zeit" in "laufzeit", but not "port" in "export". */
+function holds(word: string, part: string): boolean {
+  const at = word.lastIndexOf(part);
+  return at >= 0 && (part.length > MIN_PART || ABJAD.test(part) || at === 0 || at >= MIN_PART);
+}
+
+/** Whether a compound or a longer form is built on `other`, which may have another ending when it stands alone. */
+function isPartOf(word: string, other: string): boolean {
+  if (ABJAD.test(other)) return cores(other, MIN_STEM).some((core) => word.includes(core));
+  return other.length >= MIN_PART && [other, ...cores(other, MIN_CUT_PART)].some((part) => holds(word, part));
+}
+
+/** The lines that `pattern` is found in. One pass over one text is many times quicker than a test of each word. */
+function linesWith(text: string, pattern: RegExp): string[] {
+  const lines: string[] = [];
+  for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
+    const end = text.indexOf("\n", found.index);
+    lines.push(text.slice(text.lastIndexOf("\n", found.index) + 1, end));
+    pattern.lastIndex = end;
+  }
+  return lines;
+}
+
+/** `known` has a line for each word: the word as it is indexed, then a space and its spelling if that differs. */
+export function relativesOf(written: string, known: string, stemmers: Stemmer[]): Relatives {
+  const word = fold(written);
+  if (word.length < MIN_STEM || /\d/.test(word)) return { forms: [], kin: [] };
+  const shortest = ABJAD.test(word) ? MIN_STEM : MIN_PART;
+  const stems = stemmers
+    .map((stemmer) => ({ stemmer, stem: fold(stemmer(written)) }))
+    .filter(({ stem }) => stem.length >= MIN_STEM);
+  const parts = [...new Set([...cores(word, shortest), ...stems.map(({ stem }) => stem)])];
+  // A word of the same stem opens as the stem does, and a part of this word opens with some stretch of it.
+  const openings = [...stems.map(({ stem }) => stem.slice(0, MIN_STEM)), ...stretches(word, shortest)];
+  const anchor = HEBREW.test(word) ? "" : "^";
+  const pattern = new RegExp([...parts, `${anchor}(?:${[...new Set(openings)].join("|")})`].join("|"), "gm");
+  const found: Relatives = { forms: [], kin: [] };
+  if (parts.length === 0) return found;
+
+  for (const line of linesWith(known, pattern)) {
+    const [other = "", spelling = other] = line.split(" ");
+    const isForm = ({ stemmer, stem }: (typeof stems)[number]): boolean =>
+      other.includes(stem.slice(0, Math.max(stem.length - 1, MIN_STEM))) && fold(stemmer(spelling)) === stem;
+    if (other === word) continue;
+    if (stems.some(isForm)) found.forms.push(other);
+    else if (parts.some((part) => part.length >= shortest && holds(other, part)) || isPartOf(word, other)) {
+      found.kin.push(other);
+    }
+  }
+  const nearest = (words: string[]): string[] =>
+    words.sort((a, b) => Math.abs(a.length - word.length) - Math.abs(b.length - word.length)).slice(0, MAX_RELATIVES);
+  return { forms: nearest(found.forms), kin: nearest(found.kin) };
+}
