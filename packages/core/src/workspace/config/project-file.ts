@@ -1,36 +1,43 @@
 import { isDeepStrictEqual } from "node:util";
+import { isMap, isScalar, parseDocument } from "yaml";
 import { CprError } from "../../base/errors.ts";
 import { lineEnding } from "../../model/documents/lines.ts";
 import { parseProjectConfig } from "./resolve.ts";
 
-const VALUE = String.raw`(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*'|[^\s,{}#][^\s,{}]*(?: [^\s,{}#][^\s,{}]*)*)`;
-const KEY = `(?:"remote"|'remote'|\\bremote)[ \\t]*:`;
+/** The text cut round a top-level setting's key and value. */
+function cutAt(
+  text: string,
+  name: string,
+): { before: string; key: string; after: string; inBraces: boolean } | undefined {
+  // The loader of settings takes a lone CR for a line break, and this parser does not.
+  const { contents } = parseDocument(text.replace(/\r(?!\n)/g, "\n"));
+  if (!isMap(contents)) return undefined;
+  const pair = contents.items.find(({ key }) => isScalar(key) && key.value === name);
+  if (!pair?.value) return undefined;
+  const end = text.slice(0, pair.value.range[1]).trimEnd().length;
+  const [start] = pair.key.range;
+  const key = text.slice(start, Math.min(pair.value.range[0], end));
+  return { before: text.slice(0, start), key, after: text.slice(end), inBraces: Boolean(contents.flow) };
+}
 
-/** Edits that suit JSON or YAML as people write them. The caller keeps the first that has the right meaning. */
-function* candidates(text: string, remote: string | undefined): Generator<string> {
-  const ending = lineEnding(text);
-  const each = function* (pattern: string, replacement: (...groups: string[]) => string): Generator<string> {
-    for (const match of text.matchAll(new RegExp(pattern, "gm"))) {
-      yield text.slice(0, match.index) + replacement(...match) + text.slice(match.index + match[0].length);
-    }
-  };
-  if (remote === undefined) {
-    yield* each(String.raw`,\s*${KEY}\s*${VALUE}`, () => "");
-    yield* each(String.raw`${KEY}\s*${VALUE}\s*,\s*`, () => "");
-    yield* each(String.raw`(?<=^\uFEFF?)${KEY}.*(?:\r\n|\n|\r)?`, () => "");
-    yield* each(String.raw`${KEY}\s*${VALUE}`, () => "");
-    return;
-  }
-  const value = JSON.stringify(remote);
-  yield* each(String.raw`(${KEY}\s*)${VALUE}`, (_all, key) => key + value);
-  yield* each(KEY, (key) => `${key} ${value}`);
-  const project = String.raw`(?:"project"|'project'|\bproject)[ \t]*:\s*${VALUE}`;
-  if (/^\s*\{/.test(text))
-    yield* each(String.raw`(?<=[{,])(\s*)${project}`, (all, space) => `${all},${space}"remote": ${value}`);
-  yield* each(
-    String.raw`(?<=^\uFEFF?)([ \t]*)${project}.*`,
-    (all, indent) => `${all}${ending}${indent}remote: ${value}`,
-  );
+function without(text: string): string {
+  const cut = cutAt(text, "remote");
+  if (!cut) return text;
+  const { before, after, inBraces } = cut;
+  if (!inBraces) return before.replace(/ *$/, "") + after.replace(/^.*(?:\r\n|\n|\r)?/, "");
+  return /,\s*$/.test(before) ? before.replace(/,\s*$/, "") + after : before + after.replace(/^\s*,\s*/, "");
+}
+
+/** A new setting goes after `project`, in that one's style. */
+function withValue(text: string, value: string): string {
+  const old = cutAt(text, "remote");
+  if (old) return old.before + old.key.replace(/:$/, ": ") + value + old.after;
+  const project = cutAt(text, "project");
+  if (!project) return text;
+  const { before, after, inBraces } = project;
+  const head = text.slice(0, text.length - after.length);
+  if (inBraces) return `${head},${before.slice(before.trimEnd().length)}"remote": ${value}${after}`;
+  return head + after.replace(/^.*/, (rest) => `${rest}${lineEnding(text)}${/ *$/.exec(before)?.[0]}remote: ${value}`);
 }
 
 /** The text of `.cprrc` with the team's remote set or removed, and every other byte as it was. */
@@ -38,12 +45,11 @@ export function withTeamRemote(text: string, name: string, remote: string | unde
   const { remote: current, ...others } = parseProjectConfig(text, name);
   if ((current ?? undefined) === remote) return text;
   const wanted = remote === undefined ? others : { ...others, remote };
-  for (const candidate of candidates(text, remote)) {
-    try {
-      if (isDeepStrictEqual(parseProjectConfig(candidate, name), wanted)) return candidate;
-    } catch {
-      // This edit does not suit the file's syntax.
-    }
+  const edited = remote === undefined ? without(text) : withValue(text, JSON.stringify(remote));
+  try {
+    if (isDeepStrictEqual(parseProjectConfig(edited, name), wanted)) return edited;
+  } catch {
+    // As when another setting is an alias of this one.
   }
   throw new CprError(
     `${name} could not be edited without changing its layout. Edit "remote" by hand, then run \`cpr trust\`.`,
