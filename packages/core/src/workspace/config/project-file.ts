@@ -16,7 +16,7 @@ function cutAt(
   if (!pair?.value) return undefined;
   const end = text.slice(0, pair.value.range[1]).trimEnd().length;
   const [start] = pair.key.range;
-  const key = text.slice(start, Math.min(pair.value.range[0], end));
+  const key = pair.value.range[0] < end ? text.slice(start, pair.value.range[0]) : `${text.slice(start, end)} `;
   return { before: text.slice(0, start), key, after: text.slice(end), inBraces: Boolean(contents.flow) };
 }
 
@@ -31,7 +31,7 @@ function without(text: string): string {
 /** A new setting goes after `project`, in that one's style. */
 function withValue(text: string, value: string): string {
   const old = cutAt(text, "remote");
-  if (old) return old.before + old.key.replace(/:$/, ": ") + value + old.after;
+  if (old) return old.before + old.key + value + old.after;
   const project = cutAt(text, "project");
   if (!project) return text;
   const { before, after, inBraces } = project;
