@@ -1,6 +1,6 @@
 import { derive, type Provider, provide } from "../base/container.ts";
 import { type Forgotten, forgotten } from "../features/capture/forgotten.ts";
-import { dropIndex } from "../features/search/wiring.ts";
+import { type MemorySearch, memorySearch } from "../features/search/memory-search.ts";
 import { engines } from "../features/sync/engines.ts";
 import type { Elsewhere } from "../features/sync/purge/finisher.ts";
 import { PurgeFinisher } from "../features/sync/purge/finisher.ts";
@@ -8,12 +8,10 @@ import { remotes } from "../features/sync/remote/remotes.ts";
 import { routes } from "../features/sync/routes.ts";
 import { home, stateDir } from "../workspace/context.ts";
 import { files } from "../workspace/memory/files.ts";
-import type { Workspace } from "../workspace/open.ts";
 import { failures } from "../workspace/state/failure-log.ts";
 
-const memorySearch = { token: Symbol(), create: (w: Workspace) => ({ drop: () => dropIndex(w) }) }; // SHIM
 const elsewhere = derive(
-  (sessions: Forgotten, search: { drop(): Promise<void> }): Elsewhere => ({
+  (sessions: Forgotten, search: MemorySearch): Elsewhere => ({
     forget: (purges) => sessions.add(purges),
     dropIndex: () => search.drop(),
   }),
