@@ -1,3 +1,4 @@
+import { exporter } from "@cpr-memory/core/features/transfer/exporter";
 import { counted } from "@cpr-memory/core/base/wording";
 import { EXPORT_MARK, exportMemory } from "@cpr-memory/core/features/transfer/export-format";
 import { shownText } from "@cpr-memory/core/model/documents/shown";
@@ -20,17 +21,8 @@ export default function define(command: Command): void {
     .option("--json", "print JSON, which it always does")
     .action(async (options: { output?: string; shared?: boolean; yes?: boolean }) => {
       const workspace = await memoryWorkspace();
-      const { use } = workspace;
       const output = options.output && workspace.get(outputFiles).outsideMemory(options.output);
-      const spaces = options.shared ? (["shared"] as const) : SPACES;
-      const { exported, skipped } = exportMemory(use(files), spaces, use(settings).project);
-      const withdrawn = options.shared ? planWithdrawals(use(files), "new") : [];
-      for (const file of exported.files) {
-        file.text = withdrawn.find((each) => each.file.path === file.path)?.text ?? file.text;
-        const safe = await shownText(file.text);
-        if (safe !== file.text) warn(`A secret or <private> text in ${use(files).label(file)} was left out.`);
-        file.text = safe;
-      }
+const { exported, remarks, complete } = await workspace.get(exporter).export(options.shared);
       if (output) {
         const text = `${JSON.stringify(exported, null, 2)}\n`;
         await workspace.get(outputFiles).write(output, text, {
@@ -39,14 +31,11 @@ export default function define(command: Command): void {
           mark: EXPORT_MARK,
         });
       } else printJson(exported);
-      for (const message of skipped) warn(`Not exported: ${message}`);
-      for (const file of spaces.flatMap((space) => use(files).leftovers(space))) {
-        warn(`Not exported: ${use(files).label(file)}. ${LEFTOVER_ADVICE}`);
-      }
+for (const remark of remarks) warn(remark);
       const own = exported.files.filter(({ space }) => space !== "shared").length;
       warn(
         `Exported ${counted(exported.files.length, "file")}${own ? `, ${own} of them private (--shared leaves those out)` : ""}.`,
       );
-      if (skipped.length > 0) process.exitCode = 1;
+      if (!complete) process.exitCode = 1;
     });
 }

@@ -1,12 +1,13 @@
+import { describeChanges, listed } from "../dialogs/setup-output.ts";
+import { collect } from "../command.ts";
 import { counted } from "@cpr-memory/core/base/wording";
-import { describeChanges } from "@cpr-memory/core/features/setup/wiring";
 import type { Command } from "commander";
 import { withExamples } from "../command.ts";
 import { type InitOptions, type InitResult, initialise } from "../dialogs/setup-init.ts";
-import { report } from "../terminal/output.ts";
+import { report, warn } from "../terminal/output.ts";
 
-function describe({ root, changes, pulled, captured, imported }: InitResult, { dryRun }: InitOptions): string {
-  const where = root ? `in ${root}` : "in your Claude Code settings";
+function describe({ root, changes, pulled, captured, imported }: InitResult, titles: string[], { dryRun }: InitOptions): string {
+  const where = root ? `in ${root}` : `in your ${listed(titles)} settings`;
   const done = [
     ...describeChanges(changes),
     ...(pulled > 0 ? [`Pulled ${counted(pulled, "file")} of existing memory.`] : []),
@@ -19,19 +20,22 @@ function describe({ root, changes, pulled, captured, imported }: InitResult, { d
     `cpr is set up ${where}.`,
     ...done,
     root
-      ? "Start a new Claude Code session and work as usual. `cpr resume` shows the brief that it gets."
+      ? `Start a new ${listed(titles, "disjunction")} session and work as usual. \`cpr resume\` shows the brief that it gets.`
       : "Run `cpr init` in each project that is to have a memory.",
   ].join("\n");
 }
 
 export default function define(command: Command): void {
-  withExamples(command, "cpr init", "cpr init --yes --statusline", "cpr init --global")
+  withExamples(command, "cpr init", "cpr init --yes --statusline", "cpr init --agent claude-code", "cpr init --global")
     .option("-y, --yes", "approve an existing .cprrc, and import an earlier system's memory, without asking")
+    .option("--agent <name>", "set up this agent (repeatable; default: each one that you have)", collect)
     .option("--global", "put the hooks in your user settings, for every project that you approve")
     .option("--statusline", "also show cpr's status line, unless you have one of your own")
     .option("--dry-run", "show what would change, and change nothing")
     .option("--json", "print JSON")
     .action(async (options: InitOptions & { json?: boolean }) => {
-      report(options, await initialise(options), (result) => describe(result, options));
+      const { result, titles, steps } = await initialise(options);
+report(options, result, () => describe(result, titles, options));
+for (const step of steps) warn(`Still to do: ${step}`);
     });
 }

@@ -1,5 +1,5 @@
+import { type LintReport, projectLint } from "@cpr-memory/core/features/lint/project-lint";
 import { counted } from "@cpr-memory/core/base/wording";
-import { type LintReport, lintWorkspace } from "@cpr-memory/core/features/lint/wiring";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { report } from "../terminal/output.ts";
@@ -21,7 +21,7 @@ export default function define(command: Command): void {
     .option("--all", "also check captured digests and conversation text")
     .option("--json", "print JSON")
     .action(async (paths: string[], options: { strict?: boolean; all?: boolean; json?: boolean }) => {
-      const result = await lintWorkspace(await anyWorkspace(), paths, options.all);
+      const result = await (await anyWorkspace()).get(projectLint).run(paths, options.all);
       report(options, result, describe);
       if (result.errors > 0 || (options.strict && result.warnings > 0)) process.exitCode = 1;
     });

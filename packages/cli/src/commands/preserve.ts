@@ -1,8 +1,9 @@
+import { preserver } from "@cpr-memory/core/features/preserve/preserver";
+import { instructionFiles } from "@cpr-memory/core/workspace/instruction-files";
 import { resolve } from "node:path";
 import { counted, oneLine, shorten } from "@cpr-memory/core/base/wording";
 import { CATEGORIES } from "@cpr-memory/core/features/preserve/learnings";
 import type { PreserveResult, SectionMove } from "@cpr-memory/core/features/preserve/preserver";
-import { instructionFiles, preserver } from "@cpr-memory/core/features/preserve/wiring";
 import { settings } from "@cpr-memory/core/workspace/context";
 import type { Command } from "commander";
 import { collect, memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
@@ -62,7 +63,7 @@ export default function define(command: Command): void {
     command.option(`--${flag} <text>`, `a learning for "${heading}" (repeatable)`, collect);
   }
   command
-    .option("--file <path>", "the file to write (default: the nearest CLAUDE.md, else AGENTS.md)")
+    .option("--file <path>", "the file to write (default: your agent's nearest, such as CLAUDE.md or AGENTS.md)")
     .option("--max-lines <n>", "the line limit (default: preserve.maxLines, 280)", wholeNumber(1))
     .option("--archive <heading>", "archive this section, whatever the length (repeatable)", collect)
     .option("-y, --yes", "archive what is proposed")
@@ -71,7 +72,7 @@ export default function define(command: Command): void {
     .addHelpText("after", HELP);
   withExamples(command, 'cpr preserve --warning "Never edit schema.sql: it is generated"', "cpr preserve --yes");
   command.action(async (words: string[], options: Options) => {
-    const { use } = await memoryWorkspace();
+    const workspace = await memoryWorkspace();
     const texts: { markdown: string; heading?: string }[] = Object.entries(CATEGORIES).flatMap(([flag, { heading }]) =>
       (options[flag as keyof typeof CATEGORIES] ?? []).map((markdown) => ({ markdown, heading })),
     );
@@ -79,15 +80,15 @@ export default function define(command: Command): void {
     if (typed === "-" || (!typed && texts.length === 0)) texts.push({ markdown: await readStdin() });
     else if (typed) texts.push({ markdown: typed });
 
-    const path = options.file ? resolve(options.file) : use(instructionFiles).nearest(process.cwd());
-    const maxLines = options.maxLines ?? use(settings).preserve.maxLines;
+    const path = options.file ? resolve(options.file) : await workspace.get(instructionFiles).nearest(process.cwd());
+    const maxLines = options.maxLines ?? workspace.get(settings).preserve.maxLines;
     const { archive, dryRun, yes: agreed } = options;
-    const result = await use(preserver).preserve({ path, texts, maxLines, archive, dryRun, agreed });
+    const result = await workspace.get(preserver).preserve({ path, texts, maxLines, archive, dryRun, agreed });
     warnOfHeld(result.held);
     report(options, result, describe);
     if (result.proposed.length === 0 || dryRun || options.json || !canAsk()) return;
     if (await ask("Move them now?", options)) {
-      report(options, await use(preserver).preserve({ path, texts: [], maxLines, agreed: true }), describe);
+      report(options, await workspace.get(preserver).preserve({ path, texts: [], maxLines, agreed: true }), describe);
     }
   });
 }

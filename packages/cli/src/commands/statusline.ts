@@ -1,7 +1,8 @@
-import { type Glance, glance } from "@cpr-memory/core/app/status-line";
+import { agentsHere, builtInAgents } from "../agents.ts";
+import { readStatusInput } from "@cpr-memory/core/features/setup/status-input";
+import { type Glance, statusLine } from "@cpr-memory/core/app/status-line";
 import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { counted } from "@cpr-memory/core/base/wording";
-import { agentSetup } from "@cpr-memory/core/features/setup/wiring";
 import type { StatusInput } from "@cpr-memory/core/ports/agent/setup";
 import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
@@ -21,25 +22,19 @@ function describe({ contextUsed, compactions, sync, attention }: Line): string {
   return ["cpr", ...parts.filter(Boolean)].join(" · ");
 }
 
-async function readPayload(): Promise<StatusInput> {
-  const agent = await agentSetup(process.env);
-  try {
-    return agent.parseStatus?.((await readStdin()).trim() || "{}") as StatusInput;
-  } catch {
-    warn("Standard input is not the JSON that Claude Code gives a status line.");
-    return agent.parseStatus?.("{}") as StatusInput;
-  }
-}
-
 export default function define(command: Command): void {
   withExamples(command, "cpr init --statusline", "cpr statusline < payload.json")
     .addHelpText("after", "\nTo add it to a status line of your own, pipe that script's input to `cpr statusline`.")
+    .option("--agent <name>", "the agent that sends the input (default: the first that can read it)")
     .option("--json", "print JSON")
-    .action(async (options: { json?: boolean }) => {
-      const { cwd = process.cwd(), sessionId, contextUsed = null } = await readPayload();
+    .action(async (options: { agent?: string; json?: boolean }) => {
+      const known = options.agent ? await agentsHere() : builtInAgents();
+const input = await readStatusInput(known, options.agent, await readStdin().catch(messageOf));
+if (typeof input === "string") warn(input);
+const { cwd = process.cwd(), sessionId = undefined, contextUsed = null } = typeof input === "string" ? {} : input;
       let seen: Glance;
       try {
-        seen = glance(await open(cwd, process.env), sessionId);
+        seen = (await open(cwd, process.env)).get(statusLine).glance(sessionId);
       } catch (error) {
         // The client shows nothing at all for a command that fails.
         if (!isExpected(error)) throw error;

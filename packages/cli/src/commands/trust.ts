@@ -1,5 +1,6 @@
+import { memoryFolder } from "@cpr-memory/core/features/setup/memory-folder";
+import { describeTerms } from "../dialogs/setup-output.ts";
 import { CprError } from "@cpr-memory/core/base/errors";
-import { approve, describeTerms } from "@cpr-memory/core/features/setup/wiring";
 import { project, settings } from "@cpr-memory/core/workspace/context";
 import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
@@ -14,7 +15,7 @@ export default function define(command: Command): void {
       const workspace = await open(process.cwd(), process.env);
       const { root, mainRoot, configFile } = workspace.get(project);
       if (!configFile) throw new CprError(`${root} has no .cprrc to approve. Run \`cpr init\` there.`);
-      await approve(workspace);
+      await workspace.get(memoryFolder).approve();
       const terms = workspace.get(settings);
       const approved = {
         root: mainRoot,

@@ -1,31 +1,16 @@
-import { statSync } from "node:fs";
-import { basename, join } from "node:path";
-import { CprError } from "@cpr-memory/core/base/errors";
-import type { FileChange } from "@cpr-memory/core/base/files/changes";
-import { newProjectId, rememberProjectId } from "@cpr-memory/core/features/setup/project-id";
-import {
-  agentSetup,
-  approve,
-  carryOut,
-  describeTerms,
-  launcher,
-  setupTarget,
-  shownChanges,
-} from "@cpr-memory/core/features/setup/wiring";
-import { AGENT_COMMANDS } from "@cpr-memory/core/ports/agent/setup";
-import { approval, home, project, settings } from "@cpr-memory/core/workspace/context";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { basename } from "node:path";
+import { installer, type SetupOptions } from "@cpr-memory/core/features/setup/installer";
+import { memoryFolder } from "@cpr-memory/core/features/setup/memory-folder";
+import { approval, project, settings } from "@cpr-memory/core/workspace/context";
 import { open } from "../built-in-plugins.ts";
 import { anyWorkspace } from "../command.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { warn } from "../terminal/output.ts";
 import { type Filled, fillMemory } from "./setup-fill.ts";
+import { describeTerms } from "./setup-output.ts";
 
-export interface InitOptions {
+export interface InitOptions extends SetupOptions {
   yes?: boolean;
-  global?: boolean;
-  statusline?: boolean;
-  dryRun?: boolean;
 }
 
 export interface InitResult extends Filled {
@@ -34,58 +19,33 @@ export interface InitResult extends Filled {
   project: string | null;
 }
 
-/** A `.cprrc` that came with the repository is someone else's word until this user has seen it. */
-async function confirmTerms({ use }: Workspace, options: InitOptions): Promise<void> {
-  const { configFile } = use(project);
-  if (!configFile || use(approval).approved) return;
-  warn(`${basename(configFile)} asks for:\n${describeTerms(use(settings))}`);
-  if (!options.dryRun) await requireYes("Approve these on this machine?", options);
+async function approve(): Promise<void> {
+  await (await open(process.cwd(), process.env)).get(memoryFolder).approve();
 }
 
-export async function initialise(options: InitOptions): Promise<InitResult> {
-  const before = await open(process.cwd(), process.env);
-  const found = before.get(project);
-  const userHome = before.get(home);
-  // A `.cprrc` in, say, the home folder would claim every folder below it.
-  const inProject = Boolean(!options.global || found.checkout || found.configFile);
-  if (inProject && statSync(found.memoryDir, { throwIfNoEntry: false })?.isDirectory() === false) {
-    throw new CprError(`${found.memoryDir} is a file, and cpr needs that name for its folder. Move it and try again.`);
+export async function initialise(options: InitOptions): Promise<{ result: InitResult; titles: string[]; steps: string[] }> {
+  let workspace = await open(process.cwd(), process.env);
+  const { configFile, mainRoot } = workspace.get(project);
+  const terms = workspace.get(settings);
+  const isNew = !workspace.get(approval).approved;
+  // A `.cprrc` that came with the repository is someone else's word until this user has seen it.
+  if (configFile && isNew) {
+    warn(`${basename(configFile)} asks for:\n${describeTerms(terms)}`);
+    if (!options.dryRun) await requireYes("Approve these on this machine?", options);
+    // Its plugins may have agents to set up.
+    if (!options.dryRun && terms.plugins.length > 0) {
+      await approve();
+      workspace = await open(process.cwd(), process.env);
+    }
   }
-  await confirmTerms(before, options);
 
-  const newId = inProject && !found.configFile ? newProjectId(found, userHome) : undefined;
-  const config: FileChange = {
-    path: join(found.mainRoot, ".cprrc"),
-    before: undefined,
-    after: `${JSON.stringify({ project: newId }, null, 2)}\n`,
-    about: "the project's id; commit it",
-  };
-  const agent = await agentSetup(process.env);
-  const target = setupTarget(options.global, inProject ? found : undefined, userHome);
-  const wanted = { launcher: launcher(), allowed: AGENT_COMMANDS, statusLine: Boolean(options.statusline) };
-  const plan = await carryOut(
-    () => {
-      const { changes, remarks } = agent.install(target, wanted);
-      return { changes: newId ? [config, ...changes] : changes, remarks };
-    },
-    userHome,
-    options.dryRun,
-  );
-  for (const remark of plan.remarks) warn(remark);
-
-  const result: InitResult = {
-    root: inProject ? found.mainRoot : null,
-    project: newId ?? before.get(settings).project ?? null,
-    changes: shownChanges(plan.changes, found.root),
-    pulled: 0,
-    captured: 0,
-    imported: [],
-  };
-  if (options.dryRun || !inProject) return result;
-
-  if (newId) rememberProjectId(found, newId, userHome);
-  const isNew = !before.get(approval).approved;
-  if (isNew) await approve(await open(process.cwd(), process.env));
-  const filled = await fillMemory(await anyWorkspace(), isNew, options);
-  return { ...result, ...filled, changes: [...result.changes, ...filled.changes] };
+  const { inProject, newId, changes, remarks, titles, steps } = await workspace.get(installer).install(options);
+  for (const remark of remarks) warn(remark);
+  const where = { root: inProject ? mainRoot : null, project: newId ?? terms.project ?? null };
+  let filled: Filled = { changes: [], pulled: 0, captured: 0, imported: [] };
+  if (inProject && !options.dryRun) {
+    if (isNew) await approve();
+    filled = await fillMemory(await anyWorkspace(), isNew, options);
+  }
+  return { result: { ...where, ...filled, changes: [...changes, ...filled.changes] }, titles, steps };
 }

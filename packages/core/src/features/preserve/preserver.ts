@@ -1,3 +1,8 @@
+import { type Provider, provide } from "../../base/container.ts";
+import { clock } from "../../workspace/context.ts";
+import { events } from "../../workspace/memory/event-log.ts";
+import { files } from "../../workspace/memory/files.ts";
+import { type InstructionFiles, instructionFiles } from "../../workspace/instruction-files.ts";
 import { basename } from "node:path";
 import { writeAtomic } from "../../base/files/write.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
@@ -13,7 +18,6 @@ import type { MemoryFiles } from "../../workspace/memory/files.ts";
 import { archivableSections, type Candidate, namedSection } from "./archivable.ts";
 import { type Filing, fileLearnings } from "./filing.ts";
 import { parseLearnings } from "./learnings.ts";
-import type { InstructionFiles } from "./target.ts";
 
 export interface PreserveRequest {
   /** The instruction file, absolute. */
@@ -146,3 +150,5 @@ export class Preserver {
     return parseDocument(plainSchema, this.instructions.read(path) ?? whenAbsent);
   }
 }
+
+export const preserver: Provider<Preserver> = provide(Preserver, [instructionFiles, files, events, clock]);

@@ -1,3 +1,7 @@
+import { type Provider, provide } from "../../base/container.ts";
+import { schemas } from "../../workspace/memory/documents.ts";
+import { events } from "../../workspace/memory/event-log.ts";
+import { files } from "../../workspace/memory/files.ts";
 import { setImmediate as breathe } from "node:timers/promises";
 import { messageOf } from "../../base/errors.ts";
 import { counted } from "../../base/wording.ts";
@@ -103,3 +107,5 @@ export class Importer {
     return new Set(texts.flatMap((file) => this.files.read(file)?.match(/(?<=<!-- cpr:)[a-z\d]+/g) ?? []));
   }
 }
+
+export const importer: Provider<Importer> = provide(Importer, [files, schemas, events]);

@@ -37,9 +37,9 @@ export class Agents {
     return Promise.all(this.host.names("agents").map((name) => this.get(name)));
   }
 
-  /** Those that this user has, or else the first. */
-  async detected(): Promise<NamedAgent[]> {
-    const all = await this.all();
+  /** Of the agents that are `able`, those that this user has, or else the first. */
+  async detected(able: (agent: Agent) => unknown = Boolean): Promise<NamedAgent[]> {
+    const all = (await this.all()).filter(({ agent }) => able(agent));
     const found = all.filter(({ agent }) => agent.detect?.(this.env));
     return found.length > 0 ? found : all.slice(0, 1);
   }

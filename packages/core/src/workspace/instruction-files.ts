@@ -1,20 +1,34 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { CprError } from "../../base/errors.ts";
-import { ifPresent } from "../../base/files/read.ts";
-import { readMarkdown } from "../../workspace/memory/markdown-file.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { type Provider, provide } from "../base/container.ts";
+import { CprError } from "../base/errors.ts";
+import { isInside, pathFrom } from "../base/files/paths.ts";
+import { ifPresent } from "../base/files/read.ts";
+import type { Project } from "../base/places/project.ts";
+import { project } from "./context.ts";
+import { readMarkdown } from "./memory/markdown-file.ts";
+import { type Agents, agents } from "./plugins/agents.ts";
 
 /** The instruction files of one project: those that an agent loads by itself. */
 export class InstructionFiles {
-  constructor(
-    private readonly root: string,
-    /** Paths from a folder, in order of preference. The first is created if there is none. */
-    private readonly names: readonly [string, ...string[]],
-  ) {}
+  private readonly root: string;
 
-  /** Those in one folder, in any letter case. */
-  in(folder: string = this.root): string[] {
-    return this.names.flatMap((name) => {
+  constructor(
+    { root }: Project,
+    private readonly agents: Agents,
+  ) {
+    this.root = root;
+  }
+
+  /** All that any agent reads, with what those import. */
+  async all(): Promise<string[]> {
+    const listed = (await this.agents.instructions()).inProject(this.root);
+    return [...listed.map(({ absolute }) => absolute), ...(await this.in(this.root))];
+  }
+
+  /** Those in one folder that the agents in use would have written to, best first, in any letter case. */
+  async in(folder: string): Promise<string[]> {
+    return (await this.agents.instructions()).names.flatMap((name) => {
       const parent = join(folder, dirname(name));
       const found = (ifPresent(() => readdirSync(parent)) ?? []).filter(
         (each) => each.toLowerCase() === basename(name).toLowerCase(),
@@ -24,16 +38,18 @@ export class InstructionFiles {
   }
 
   /** The nearest one from `cwd` up to the project's root. A file that only imports another stands for that one. */
-  nearest(cwd: string): string {
+  async nearest(cwd: string): Promise<string> {
     for (let folder = realpathSync.native(cwd); this.holds(folder); folder = dirname(folder)) {
-      const [path] = this.in(folder);
+      const [path] = await this.in(folder);
       if (path) {
         const [only, ...others] = this.importsOf(path);
         return only && others.length === 0 && /^@\S+$/.test(this.read(path)?.trim() ?? "") ? only : path;
       }
       if (folder === this.root) break;
     }
-    return join(this.root, this.names[0]);
+    const [name] = (await this.agents.instructions()).names;
+    if (!name) throw new CprError("The agent names no instruction file. Name one with --file.");
+    return join(this.root, name);
   }
 
   /** The project's Markdown files that a line such as `@AGENTS.md` pulls in. */
@@ -54,11 +70,12 @@ export class InstructionFiles {
   }
 
   label(path: string): string {
-    return this.holds(path) ? relative(this.root, path).replaceAll(sep, "/") : path;
+    return this.holds(path) ? pathFrom(this.root, path) : path;
   }
 
   private holds(path: string): boolean {
-    const inside = relative(this.root, path);
-    return !isAbsolute(inside) && inside.split(sep)[0] !== "..";
+    return isInside(this.root, path);
   }
 }
+
+export const instructionFiles: Provider<InstructionFiles> = provide(InstructionFiles, [project, agents]);

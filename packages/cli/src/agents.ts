@@ -1,0 +1,18 @@
+import { isExpected } from "@cpr-memory/core/base/errors";
+import { Agents, agents } from "@cpr-memory/core/workspace/plugins/agents";
+import { PluginHost } from "@cpr-memory/core/workspace/plugins/host";
+import { BUILT_IN_PLUGINS, open } from "./built-in-plugins.ts";
+
+export function builtInAgents(): Agents {
+  return new Agents(new PluginHost(BUILT_IN_PLUGINS), process.env);
+}
+
+/** With those of this folder's plugins, for a command that must also work where `.cprrc` is wrong. */
+export async function agentsHere(): Promise<Agents> {
+  try {
+    return (await open(process.cwd(), process.env)).get(agents);
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    return builtInAgents();
+  }
+}

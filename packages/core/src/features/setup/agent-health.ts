@@ -1,0 +1,62 @@
+import { isExpected, messageOf } from "../../base/errors.ts";
+import type { Home } from "../../base/places/home.ts";
+import type { Project } from "../../base/places/project.ts";
+import { error, type Inspection, type Problem } from "../../ports/agent/setup.ts";
+import type { Agents, NamedAgent } from "../../workspace/plugins/agents.ts";
+import { setupTarget } from "./agent-setups.ts";
+
+export interface AgentHealth {
+  /** Where each agent that is set up has its hooks. */
+  installed: { title: string; hooks: Inspection["hooks"] }[];
+  problems: Problem[];
+}
+
+/** A failure that the user can mend is a finding like any other. */
+export function asProblem(cause: unknown): Problem {
+  if (!isExpected(cause)) throw cause;
+  return error(messageOf(cause));
+}
+
+/**
+ * An agent that the user has and did not set up is no fault while another is set up. With none, the ones that `cpr init`
+ * would take say what is missing.
+ */
+export async function agentHealth(agents: Agents, project: Project, home: Home): Promise<AgentHealth> {
+  const failures: Problem[] = [];
+  const attempt = async <T>(work: () => Promise<T>): Promise<T | undefined> =>
+    work().catch((cause) => void failures.push(asProblem(cause)));
+  const inspect = async ({ agent }: NamedAgent): Promise<Inspection | undefined> => {
+    const setup = await agent.setup?.(agents.env);
+    if (!setup) return undefined;
+    const { hooks, problems } = setup.inspect(project);
+    const target = setupTarget(hooks.includes("project") ? "project" : "user", project, home);
+    const consents = hooks.length > 0 ? ((await setup.consents?.(target)) ?? []) : [];
+    return { hooks, problems: [...problems, ...consents.flatMap(({ step, given }) => (given === false ? error(step) : []))] };
+  };
+
+  const found: (NamedAgent & Inspection)[] = [];
+  for (const each of await agents.all()) {
+    const inspection = await attempt(() => inspect(each));
+    if (inspection) found.push({ ...each, ...inspection });
+  }
+  const installed = found.filter(({ hooks }) => hooks.length > 0);
+  const expected = installed.length > 0 ? installed : await attempt(() => agents.detected(({ setup }) => setup));
+  const speaking = found.filter(({ name }) => expected?.some((each) => each.name === name));
+  return {
+    installed: installed.map(({ title, hooks }) => ({ title, hooks })),
+    problems: [...failures, ...speaking.flatMap(({ problems }) => problems)],
+  };
+}
+
+/** Capture goes on without an agent whose transcripts cannot be listed, so this is where that shows. */
+export async function transcriptProblems(agents: Agents, project: Project): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const { name } of await agents.all()) {
+    try {
+      (await agents.source(name))?.list([project.root]);
+    } catch (cause) {
+      problems.push(asProblem(cause));
+    }
+  }
+  return problems;
+}

@@ -1,0 +1,60 @@
+import { readdirSync, statSync } from "node:fs";
+import { type Provider, provide } from "../../base/container.ts";
+import { CprError } from "../../base/errors.ts";
+import type { Project } from "../../base/places/project.ts";
+import type { ImportSource, ImportSources } from "../../ports/agent/agent.ts";
+import { project } from "../../workspace/context.ts";
+import { type Agents, agents } from "../../workspace/plugins/agents.ts";
+import { type Importer, type ImportResult, importer } from "./importer.ts";
+import { earlierSystemsIn, readSource } from "./read-source.ts";
+
+function holdsAnything({ path }: ImportSource): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats !== undefined && (stats.isFile() || readdirSync(path).length > 0);
+}
+
+/** Finds a project's earlier memory, in its folder and in the agents' own, and brings it in. */
+export class Imports {
+  constructor(
+    private readonly importer: Importer,
+    private readonly agents: Agents,
+    private readonly project: Project,
+  ) {}
+
+  async from(path: string, dryRun = false): Promise<ImportResult> {
+    const personal = (await this.ofAgents()).flatMap((each) => [...each.personal, ...each.sources.map(({ path }) => path)]);
+    return this.importer.import(readSource(path, personal), dryRun);
+  }
+
+  /** What has something new to import, and a message for each source that was left out. */
+  async find(): Promise<{ found: ImportSource[]; remarks: string[] }> {
+    const { root } = this.project;
+    const inProject = earlierSystemsIn(root);
+    const candidates: ImportSource[] = [
+      ...(inProject.length > 0 ? [{ name: inProject.join(", "), path: root }] : []),
+      ...(await this.ofAgents()).flatMap(({ sources }) => sources).filter(holdsAnything),
+    ];
+    const found: ImportSource[] = [];
+    const remarks: string[] = [];
+    for (const candidate of candidates) {
+      try {
+        if ((await this.from(candidate.path, true)).imported.length === 0) continue;
+        const other = candidate.sharedWith?.();
+        const mend = `If it is about this project, run \`cpr import "${candidate.path}"\`.`;
+        if (other) remarks.push(`${candidate.name} may be about ${other}, so it was left out. ${mend}`);
+        else found.push(candidate);
+      } catch (error) {
+        if (!(error instanceof CprError)) throw error;
+      }
+    }
+    return { found, remarks };
+  }
+
+  private async ofAgents(): Promise<ImportSources[]> {
+    const { checkout, mainRoot } = this.project;
+    const all = await this.agents.all();
+    return Promise.all(all.flatMap(({ agent }) => agent.importSources?.(this.agents.env, checkout?.mainRoot ?? mainRoot) ?? []));
+  }
+}
+
+export const imports: Provider<Imports> = provide(Imports, [importer, agents, project]);
