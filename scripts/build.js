@@ -10,7 +10,7 @@ import { writeTypes } from "./types.js";
 const EXPORTS = {
   library: "packages/cli/src/library.ts",
   plugin: "packages/core/src/index.ts",
-  conformance: "packages/core/src/ports/storage/conformance.ts",
+  conformance: "packages/core/src/ports/conformance.ts",
 };
 
 await tsImport("./common-tokens.ts", import.meta.url);

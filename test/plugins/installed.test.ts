@@ -95,15 +95,16 @@ describe("the example plugin, installed beside the packed cpr", () => {
     expect(laptop.read(".cpr/GLOSSARY.md")).toBe(conflicted);
   });
 
-  test("its adapter passes the exported conformance suite", async () => {
-    const args = ["--test", "--test-reporter=tap", "storage.test.js"];
+  test("its adapter and its agent pass the exported conformance suites", async () => {
+    const args = ["--test", "--test-reporter=tap", "storage.test.js", "acme.test.js"];
     // Node's runner does not look inside node_modules.
     const copy = new Folder(box.path("example"));
     cpSync(EXAMPLE, copy.dir, { recursive: true });
     renameSync(copy.path("sqlite-storage.test.js"), copy.path("storage.test.js"));
-    const output = await succeed(process.execPath, args, { cwd: copy.dir, env: {} });
+    const output = await succeed(process.execPath, args, { cwd: copy.dir, env: { PATH: process.env.PATH } });
     expect(output).toContain("# fail 0");
     expect(output).toMatch(/^ok \d+ - unreachable is not absent/m);
+    expect(output).toMatch(/^ok \d+ - a transcript that is cut anywhere/m);
   });
 });
 
@@ -119,7 +120,7 @@ describe("the installed package", () => {
     expect(JSON.parse(await succeed(process.execPath, [file], { cwd: installed.dir }))).toEqual([
       ["CprError", "openProject"],
       ["CprError", "checkKey", "checkPrefix", "definePlugin", "headingSections", "listItems"],
-      ["testStorage"],
+      ["testAgent", "testStorage"],
     ]);
   });
 

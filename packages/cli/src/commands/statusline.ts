@@ -22,6 +22,11 @@ function describe({ contextUsed, compactions, sync, attention }: Line): string {
   return ["cpr", ...parts.filter(Boolean)].join(" · ");
 }
 
+function unread(error: unknown): string {
+ warn(messageOf(error));
+ return "";
+}
+
 export default function define(command: Command): void {
   withExamples(command, "cpr init --statusline", "cpr statusline < payload.json")
     .addHelpText("after", "\nTo add it to a status line of your own, pipe that script's input to `cpr statusline`.")
@@ -29,7 +34,7 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (options: { agent?: string; json?: boolean }) => {
       const known = options.agent ? await agentsHere() : builtInAgents();
-const input = await readStatusInput(known, options.agent, await readStdin().catch(messageOf));
+const input = await readStatusInput(known, options.agent, await readStdin().catch(unread));
 if (typeof input === "string") warn(input);
 const { cwd = process.cwd(), sessionId = undefined, contextUsed = null } = typeof input === "string" ? {} : input;
       let seen: Glance;
