@@ -1,5 +1,5 @@
+import { type Route, routes } from "@cpr-memory/core/features/sync/routes";
 import { findHome } from "@cpr-memory/core/base/places/home";
-import { routesOrProblem } from "@cpr-memory/core/features/sync/wiring-state";
 import { type Configuration, DEFAULTS } from "@cpr-memory/core/model/settings";
 import { configuration } from "@cpr-memory/core/workspace/context";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
@@ -23,10 +23,9 @@ function flatten({ settings, sources }: Configuration): Setting[] {
 }
 
 /** Where each space syncs to, without credentials. `cpr status` reports an address that is not valid. */
-function remoteSettings(workspace: Workspace): Setting[] {
-  const routes = routesOrProblem(workspace);
-  if (typeof routes === "string") return [];
-  return routes.map(({ space, name, source }) => ({ key: `(remote for ${space})`, value: name, source }));
+function remoteSettings(found: Route[] | string): Setting[] {
+  if (typeof found === "string") return [];
+  return found.map(({ space, name, source }) => ({ key: `(remote for ${space})`, value: name, source }));
 }
 
 export default function define(command: Command): void {
@@ -38,8 +37,8 @@ export default function define(command: Command): void {
       if (options.schema)
         return printJson((await import("@cpr-memory/core/workspace/config/schema")).projectJsonSchema());
       const workspace = options.defaults ? undefined : await anyWorkspace();
-      const resolved = flatten(workspace?.use(configuration) ?? { settings: DEFAULTS, sources: {}, unknown: [] });
-      if (workspace) resolved.push(...remoteSettings(workspace));
+      const resolved = flatten(workspace?.get(configuration) ?? { settings: DEFAULTS, sources: {}, unknown: [] });
+      if (workspace) resolved.push(...remoteSettings(workspace.get(routes).orProblem()));
       report(options, { settings: resolved, userConfig: findHome(process.env).configFile }, ({ settings }) =>
         columns(settings.map(({ key, value, source }) => [key, JSON.stringify(value), source])),
       );

@@ -1,7 +1,7 @@
-import { examine, type Status } from "@cpr-memory/core/app/status";
+import { type Examined, examiner } from "@cpr-memory/core/app/status";
 import { timestamp, toMinute } from "@cpr-memory/core/base/time";
 import { counted } from "@cpr-memory/core/base/wording";
-import type { SpaceState } from "@cpr-memory/core/features/sync/wiring-state";
+import type { SpaceState } from "@cpr-memory/core/features/sync/status/state";
 import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
@@ -9,17 +9,21 @@ import { columns, report } from "../terminal/output.ts";
 
 const HOOK_PLACES = { project: "in this repository", user: "in your user settings", plugin: "from the plugin" };
 
+function describeHooks({ title, hooks }: Examined["installed"][number]): string {
+ return `${title}: ${hooks.map((place) => HOOK_PLACES[place]).join(" and ")}`;
+}
+
 function describeSync({ remote, team, encrypted, paused, lastSuccess, unsent }: SpaceState): string {
   const last = lastSuccess ? `last synced ${toMinute(timestamp(new Date(lastSuccess)))}` : "not synced yet";
   const facts = [team && "the team's", encrypted && "encrypted", paused ? "paused" : last, unsent && "changes to send"];
   return `${remote ?? "no valid address"} (${facts.filter(Boolean).join(", ")})`;
 }
 
-function describe(status: Status): string {
+function describe({ status, installed }: Examined): string {
   const { sessions, lastSession, problems } = status;
   const facts = columns([
     ["Project", `${status.project ?? "no id"}, in ${status.root}${status.approved ? "" : " (not approved)"}`],
-    ["Hooks", status.hooks.map((place) => HOOK_PLACES[place]).join(" and ") || "not installed"],
+    ["Hooks", installed.map(describeHooks).join("; ") || "not installed"],
     ["Sessions", `${sessions}${lastSession ? `, the last at ${toMinute(lastSession)}` : ""}`],
     ["Compactions", String(status.compactions)],
     ["Working files", `${counted(status.openTasks, "open task")}, about ${status.workingTokens} tokens`],
@@ -33,7 +37,7 @@ export default function define(command: Command): void {
   withExamples(command, "cpr status", "cpr status --json")
     .option("--json", "print JSON")
     .action(async (options: { json?: boolean }) => {
-      const { status } = await examine(await open(process.cwd(), process.env), false);
-      report(options, status, describe);
+      const examined = await (await open(process.cwd(), process.env)).get(examiner).examine(false);
+      report(options, examined.status, () => describe(examined));
     });
 }

@@ -1,3 +1,6 @@
+import { type Provider, provide } from "../../base/container.ts";
+import { home, project } from "../../workspace/context.ts";
+import { agents } from "../../workspace/plugins/agents.ts";
 import { isExpected, messageOf } from "../../base/errors.ts";
 import type { Home } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
@@ -5,7 +8,7 @@ import { error, type Inspection, type Problem } from "../../ports/agent/setup.ts
 import type { Agents, NamedAgent } from "../../workspace/plugins/agents.ts";
 import { setupTarget } from "./agent-setups.ts";
 
-export interface AgentHealth {
+export interface AgentFindings {
   /** Where each agent that is set up has its hooks. */
   installed: { title: string; hooks: Inspection["hooks"] }[];
   problems: Problem[];
@@ -17,11 +20,16 @@ export function asProblem(cause: unknown): Problem {
   return error(messageOf(cause));
 }
 
+/** Whether the agents are connected to cpr. Like the installer, it needs no settings. */
+export class AgentHealth {
+constructor(private readonly agents: Agents, private readonly project: Project, private readonly home: Home) {}
+
 /**
  * An agent that the user has and did not set up is no fault while another is set up. With none, the ones that `cpr init`
  * would take say what is missing.
  */
-export async function agentHealth(agents: Agents, project: Project, home: Home): Promise<AgentHealth> {
+async inspect(): Promise<AgentFindings> {
+const { agents, project, home } = this;
   const failures: Problem[] = [];
   const attempt = async <T>(work: () => Promise<T>): Promise<T | undefined> =>
     work().catch((cause) => void failures.push(asProblem(cause)));
@@ -49,14 +57,17 @@ export async function agentHealth(agents: Agents, project: Project, home: Home):
 }
 
 /** Capture goes on without an agent whose transcripts cannot be listed, so this is where that shows. */
-export async function transcriptProblems(agents: Agents, project: Project): Promise<Problem[]> {
+async transcriptProblems(): Promise<Problem[]> {
   const problems: Problem[] = [];
-  for (const { name } of await agents.all()) {
+  for (const { name } of await this.agents.all()) {
     try {
-      (await agents.source(name))?.list([project.root]);
+      (await this.agents.source(name))?.list([this.project.root]);
     } catch (cause) {
       problems.push(asProblem(cause));
     }
   }
   return problems;
 }
+}
+
+export const agentHealth: Provider<AgentHealth> = provide(AgentHealth, [agents, project, home]);
