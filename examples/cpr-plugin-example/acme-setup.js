@@ -32,7 +32,8 @@ export function setupFor(userFolder) {
       const found = { hooks: [], problems: [] };
       if (existsSync(hookIn(join(root, ".acme")))) found.hooks.push("project");
       if (existsSync(hookIn(userFolder))) found.hooks.push("user");
-      if (found.hooks.length === 0) found.problems.push({ level: "error", message: "Acme has no hooks. Run `cpr init`." });
+      if (found.hooks.length === 0)
+        found.problems.push({ level: "error", message: "Acme has no hooks. Run `cpr init`." });
       return found;
     },
     consents() {

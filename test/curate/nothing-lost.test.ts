@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { open } from "../../packages/cli/src/built-in-plugins.ts";
-import { preserver } from "../../packages/core/src/features/preserve/wiring.ts";
+import { preserver } from "../../packages/core/src/features/preserve/preserver.ts";
 import { recapper } from "../../packages/core/src/features/tidy/recapper.ts";
 import { tidier } from "../../packages/core/src/features/tidy/tidier.ts";
 import { project } from "../support/setup.ts";

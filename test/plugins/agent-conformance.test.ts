@@ -26,7 +26,11 @@ const samples: AgentSamples = {
   },
   session({ root, home, sessionId, prompt, reply }) {
     const path = join(home, ".claude/projects", root.replace(/[^a-zA-Z0-9]/g, "-"), `${sessionId}.jsonl`);
-    const file = new Transcript({ sessionId }).prompt(prompt).fail("make marmalade", "no rule").reply(reply).saveAs(path, root);
+    const file = new Transcript({ sessionId })
+      .prompt(prompt)
+      .fail("make marmalade", "no rule")
+      .reply(reply)
+      .saveAs(path, root);
     return { transcript: file, file };
   },
   settings: ({ root, home }) => ({
@@ -56,15 +60,26 @@ const withReading = (change) =>
 test.each([
   ["cuts a reply short", /loses text/, { hooks: { ...claude.hooks, reply: (_, text) => text.slice(0, 9000) } }],
   ["offers replies that it drops", /turn-end loses text/, { hooks: { ...claude.hooks, canReply: undefined } }],
-  ["keeps text in its cursor", /marmalade/, withReading(({ events, cursor }) => ({ cursor: () => ({ ...cursor(), events }) }))],
-  ["loses the record at a cut", /after a cut at byte/, withReading(({ events, resumed }) => ({ events: events.slice(Number(resumed)) }))],
+  [
+    "keeps text in its cursor",
+    /marmalade/,
+    withReading(({ events, cursor }) => ({ cursor: () => ({ ...cursor(), events }) })),
+  ],
+  [
+    "loses the record at a cut",
+    /after a cut at byte/,
+    withReading(({ events, resumed }) => ({ events: events.slice(Number(resumed)) })),
+  ],
   [
     "leaves a file behind",
     /deep-equal/,
     {
       async setup(env) {
         const setup = await claude.setup(env);
-        return { ...setup, uninstall: (target) => ({ changes: setup.uninstall(target).changes.slice(0, -1), remarks: [] }) };
+        return {
+          ...setup,
+          uninstall: (target) => ({ changes: setup.uninstall(target).changes.slice(0, -1), remarks: [] }),
+        };
       },
     },
   ],

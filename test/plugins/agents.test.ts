@@ -20,7 +20,8 @@ function withAcme(env = {}) {
   const project = machine(env).repository({
     ".cprrc": { project: "shop", plugins: ["./tools/plugin.js"] },
     "tools/package.json": { type: "module" },
-    "tools/plugin.js": 'import { acme } from "./acme.js"; export default { name: "a", apiVersion: 1, agents: { acme } }',
+    "tools/plugin.js":
+      'import { acme } from "./acme.js"; export default { name: "a", apiVersion: 1, agents: { acme } }',
   });
   for (const name of ["acme.js", "acme-setup.js", "acme-transcripts.js"]) {
     cpSync(join(REPO, "examples/cpr-plugin-example", name), project.path("tools", name));
@@ -76,7 +77,9 @@ test("a session is offered with its own agent's command", async () => {
     { role: "user", text: "Add refunds to the till", at },
     { role: "agent", text: "Refunds work.", at },
   ];
-  project.machine.home.write({ ".acme/sessions/s-77.jsonl": records.map((each) => `${JSON.stringify(each)}\n`).join("") });
+  project.machine.home.write({
+    ".acme/sessions/s-77.jsonl": records.map((each) => `${JSON.stringify(each)}\n`).join(""),
+  });
   await project.cpr("init", "--yes");
   const brief = await project.cpr("resume");
   expect(brief).toContain("acme open s-77");
@@ -95,7 +98,10 @@ test("init sets up each agent that the user has, and uninstall gives every file 
   project.machine.home.write({ ".acme/allowed": "cpr\n" });
   await project.cpr("doctor");
 
-  expect(await project.json("uninstall", "--agent", "acme")).toMatchObject({ withdrawn: false, changes: [{ path: ".acme/hooks/cpr.json" }] });
+  expect(await project.json("uninstall", "--agent", "acme")).toMatchObject({
+    withdrawn: false,
+    changes: [{ path: ".acme/hooks/cpr.json" }],
+  });
   await project.cpr("doctor");
   await project.cpr("init");
   await project.cpr("uninstall");
@@ -112,7 +118,10 @@ test("init leaves alone an agent that the user lacks, or did not name", async ()
   expect([naming.exists(".claude"), naming.exists(".acme")]).toEqual([false, true]);
   expect(await naming.cpr("status")).not.toContain("Claude Code");
   const unknown = await naming.run(["init", "--agent", "acne"]);
-  expect(unknown).toMatchObject({ code: 1, stderr: expect.stringMatching(/Unknown agent "acne". Known: claude-code.*acme/) });
+  expect(unknown).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/Unknown agent "acne". Known: claude-code.*acme/),
+  });
 });
 
 test("with no agent detected, init sets up Claude Code", async () => {
@@ -121,7 +130,8 @@ test("with no agent detected, init sets up Claude Code", async () => {
 });
 
 test("preserve writes the file of the agent that runs it, and lint reads every agent's", async () => {
-  const project = withAgent(`{ currentSession: (env) => env.MINE, instructions: async () => ({ names: ["MINE.md"], folders: [],
+  const project =
+    withAgent(`{ currentSession: (env) => env.MINE, instructions: async () => ({ names: ["MINE.md"], folders: [],
     list: (root) => ({ problems: [], outside: [], files: [{ path: "MINE.md", absolute: root + "/MINE.md" }] }) }) }`);
   await project.run(["preserve", "Prices are whole cents"], { env: { MINE: "s1" } });
   await project.cpr("preserve", "Refunds need a receipt");

@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { HOOK_EVENTS } from "@cpr-memory/agent-claude-code/hooks";
 import { expect, test } from "vitest";
+import { HOOK_EVENTS } from "../../packages/agent-claude-code/src/hooks.ts";
 import { Folder, REPO, runProcess, TestProject } from "../support/sandbox.ts";
 import { sandbox } from "../support/setup.ts";
 import { Transcript } from "../support/transcript.ts";

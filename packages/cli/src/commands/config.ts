@@ -1,8 +1,7 @@
-import { type Route, routes } from "@cpr-memory/core/features/sync/routes";
 import { findHome } from "@cpr-memory/core/base/places/home";
+import { type Route, routes } from "@cpr-memory/core/features/sync/routes";
 import { type Configuration, DEFAULTS } from "@cpr-memory/core/model/settings";
 import { configuration } from "@cpr-memory/core/workspace/context";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { columns, printJson, report } from "../terminal/output.ts";

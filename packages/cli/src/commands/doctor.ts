@@ -1,6 +1,6 @@
 import { type Check, checkUnopened, doctor } from "@cpr-memory/core/app/doctor";
-import { builtInAgents } from "../agents.ts";
 import type { Command } from "commander";
+import { builtInAgents } from "../agents.ts";
 import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
 import { columns, report } from "../terminal/output.ts";
@@ -14,7 +14,10 @@ export default function define(command: Command): void {
     .addHelpText("after", "\nIt changes nothing, and exits with 1 if it finds an error. Warnings alone give 0.")
     .option("--json", "print JSON")
     .action(async (options: { json?: boolean }) => {
-      const checks = await open(process.cwd(), process.env).then((workspace) => workspace.get(doctor).check(), (cause) => checkUnopened(cause, builtInAgents(), process.cwd()));
+      const checks = await open(process.cwd(), process.env).then(
+        (workspace) => workspace.get(doctor).check(),
+        (cause) => checkUnopened(cause, builtInAgents(), process.cwd()),
+      );
       const ok = checks.every(({ problems }) => problems.every(({ level }) => level !== "error"));
       report(options, { ok, checks }, () => columns(checks.flatMap(rows)));
       if (!ok) process.exitCode = 1;

@@ -1,13 +1,7 @@
-import { exporter } from "@cpr-memory/core/features/transfer/exporter";
 import { counted } from "@cpr-memory/core/base/wording";
-import { EXPORT_MARK, exportMemory } from "@cpr-memory/core/features/transfer/export-format";
-import { shownText } from "@cpr-memory/core/model/documents/shown";
-import { SPACES } from "@cpr-memory/core/model/spaces";
-import { settings } from "@cpr-memory/core/workspace/context";
-import { files } from "@cpr-memory/core/workspace/memory/files";
-import { LEFTOVER_ADVICE } from "@cpr-memory/core/workspace/memory/leftovers";
+import { EXPORT_MARK } from "@cpr-memory/core/features/transfer/export-format";
+import { exporter } from "@cpr-memory/core/features/transfer/exporter";
 import { outputFiles } from "@cpr-memory/core/workspace/memory/output-file";
-import { planWithdrawals } from "@cpr-memory/core/workspace/memory/withdraw";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { requireYes } from "../terminal/ask.ts";
@@ -22,7 +16,7 @@ export default function define(command: Command): void {
     .action(async (options: { output?: string; shared?: boolean; yes?: boolean }) => {
       const workspace = await memoryWorkspace();
       const output = options.output && workspace.get(outputFiles).outsideMemory(options.output);
-const { exported, remarks, complete } = await workspace.get(exporter).export(options.shared);
+      const { exported, remarks, complete } = await workspace.get(exporter).export(options.shared);
       if (output) {
         const text = `${JSON.stringify(exported, null, 2)}\n`;
         await workspace.get(outputFiles).write(output, text, {
@@ -31,7 +25,7 @@ const { exported, remarks, complete } = await workspace.get(exporter).export(opt
           mark: EXPORT_MARK,
         });
       } else printJson(exported);
-for (const remark of remarks) warn(remark);
+      for (const remark of remarks) warn(remark);
       const own = exported.files.filter(({ space }) => space !== "shared").length;
       warn(
         `Exported ${counted(exported.files.length, "file")}${own ? `, ${own} of them private (--shared leaves those out)` : ""}.`,

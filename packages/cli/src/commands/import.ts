@@ -1,6 +1,6 @@
-import { imports } from "@cpr-memory/core/features/transfer/imports";
 import { counted } from "@cpr-memory/core/base/wording";
 import type { ImportResult } from "@cpr-memory/core/features/transfer/importer";
+import { imports } from "@cpr-memory/core/features/transfer/imports";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { columns, report, warn } from "../terminal/output.ts";
@@ -23,8 +23,8 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (path: string | undefined, options: { dryRun?: boolean; json?: boolean }) => {
       const earlier = (await memoryWorkspace()).get(imports);
- const { found, remarks } = path ? { found: [{ path }], remarks: [] } : await earlier.find();
- for (const remark of remarks) warn(remark);
+      const { found, remarks } = path ? { found: [{ path }], remarks: [] } : await earlier.find();
+      for (const remark of remarks) warn(remark);
       const result: ImportResult = { imported: [], skipped: [] };
       for (const source of found) {
         const { imported, skipped } = await earlier.from(source.path, options.dryRun);

@@ -1,12 +1,15 @@
-import { describeChanges, listed } from "../dialogs/setup-output.ts";
-import { collect } from "../command.ts";
 import { counted } from "@cpr-memory/core/base/wording";
 import type { Command } from "commander";
-import { withExamples } from "../command.ts";
+import { collect, withExamples } from "../command.ts";
 import { type InitOptions, type InitResult, initialise } from "../dialogs/setup-init.ts";
+import { describeChanges, listed } from "../dialogs/setup-output.ts";
 import { report, warn } from "../terminal/output.ts";
 
-function describe({ root, changes, pulled, captured, imported }: InitResult, titles: string[], { dryRun }: InitOptions): string {
+function describe(
+  { root, changes, pulled, captured, imported }: InitResult,
+  titles: string[],
+  { dryRun }: InitOptions,
+): string {
   const where = root ? `in ${root}` : `in your ${listed(titles)} settings`;
   const done = [
     ...describeChanges(changes),
@@ -35,7 +38,7 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (options: InitOptions & { json?: boolean }) => {
       const { result, titles, steps } = await initialise(options);
-report(options, result, () => describe(result, titles, options));
-for (const step of steps) warn(`Still to do: ${step}`);
+      report(options, result, () => describe(result, titles, options));
+      for (const step of steps) warn(`Still to do: ${step}`);
     });
 }

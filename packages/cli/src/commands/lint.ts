@@ -1,5 +1,5 @@
-import { type LintReport, projectLint } from "@cpr-memory/core/features/lint/project-lint";
 import { counted } from "@cpr-memory/core/base/wording";
+import { type LintReport, projectLint } from "@cpr-memory/core/features/lint/project-lint";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { report } from "../terminal/output.ts";

@@ -10,7 +10,7 @@ import { columns, report } from "../terminal/output.ts";
 const HOOK_PLACES = { project: "in this repository", user: "in your user settings", plugin: "from the plugin" };
 
 function describeHooks({ title, hooks }: Examined["installed"][number]): string {
- return `${title}: ${hooks.map((place) => HOOK_PLACES[place]).join(" and ")}`;
+  return `${title}: ${hooks.map((place) => HOOK_PLACES[place]).join(" and ")}`;
 }
 
 function describeSync({ remote, team, encrypted, paused, lastSuccess, unsent }: SpaceState): string {

@@ -1,10 +1,9 @@
-import { agentsHere, builtInAgents } from "../agents.ts";
-import { readStatusInput } from "@cpr-memory/core/features/setup/status-input";
 import { type Glance, statusLine } from "@cpr-memory/core/app/status-line";
 import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { counted } from "@cpr-memory/core/base/wording";
-import type { StatusInput } from "@cpr-memory/core/ports/agent/setup";
+import { readStatusInput } from "@cpr-memory/core/features/setup/status-input";
 import type { Command } from "commander";
+import { agentsHere, builtInAgents } from "../agents.ts";
 import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
 import { readStdin } from "../terminal/input.ts";
@@ -23,8 +22,8 @@ function describe({ contextUsed, compactions, sync, attention }: Line): string {
 }
 
 function unread(error: unknown): string {
- warn(messageOf(error));
- return "";
+  warn(messageOf(error));
+  return "";
 }
 
 export default function define(command: Command): void {
@@ -34,9 +33,9 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (options: { agent?: string; json?: boolean }) => {
       const known = options.agent ? await agentsHere() : builtInAgents();
-const input = await readStatusInput(known, options.agent, await readStdin().catch(unread));
-if (typeof input === "string") warn(input);
-const { cwd = process.cwd(), sessionId = undefined, contextUsed = null } = typeof input === "string" ? {} : input;
+      const input = await readStatusInput(known, options.agent, await readStdin().catch(unread));
+      if (typeof input === "string") warn(input);
+      const { cwd = process.cwd(), sessionId = undefined, contextUsed = null } = typeof input === "string" ? {} : input;
       let seen: Glance;
       try {
         seen = (await open(cwd, process.env)).get(statusLine).glance(sessionId);

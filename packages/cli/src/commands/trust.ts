@@ -1,10 +1,10 @@
-import { memoryFolder } from "@cpr-memory/core/features/setup/memory-folder";
-import { describeTerms } from "../dialogs/setup-output.ts";
 import { CprError } from "@cpr-memory/core/base/errors";
+import { memoryFolder } from "@cpr-memory/core/features/setup/memory-folder";
 import { project, settings } from "@cpr-memory/core/workspace/context";
 import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
+import { describeTerms } from "../dialogs/setup-output.ts";
 import { report } from "../terminal/output.ts";
 
 export default function define(command: Command): void {

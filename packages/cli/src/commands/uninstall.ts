@@ -13,7 +13,9 @@ async function uninstall(options: SetupOptions & { json?: boolean }): Promise<vo
   const { changes, withdrawn, remarks, titles } = await installer.uninstall(options);
   for (const remark of remarks) warn(remark);
   const here = options.agent ? `${listed(titles)} in ${project.mainRoot}` : project.mainRoot;
-  const where = options.global ? `your ${listed(titles, changes.length > 0 ? "conjunction" : "disjunction")} settings` : here;
+  const where = options.global
+    ? `your ${listed(titles, changes.length > 0 ? "conjunction" : "disjunction")} settings`
+    : here;
   report(options, { changes, withdrawn }, () => {
     if (changes.length === 0 && !withdrawn) return `cpr is not installed in ${where}. Nothing changed.`;
     return [

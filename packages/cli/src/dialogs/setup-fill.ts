@@ -1,10 +1,9 @@
+import { sync } from "@cpr-memory/core/app/sync";
+import { capture } from "@cpr-memory/core/features/capture/capture";
 import type { ShownChange } from "@cpr-memory/core/features/setup/installer";
 import { memoryFolder } from "@cpr-memory/core/features/setup/memory-folder";
-import { type Imports, imports } from "@cpr-memory/core/features/transfer/imports";
-import { capture } from "@cpr-memory/core/features/capture/capture";
 import { failuresOf } from "@cpr-memory/core/features/sync/report";
-import { sync } from "@cpr-memory/core/app/sync";
-import { files } from "@cpr-memory/core/workspace/memory/files";
+import { type Imports, imports } from "@cpr-memory/core/features/transfer/imports";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
 import { ask, canAsk } from "../terminal/ask.ts";
 import { warn } from "../terminal/output.ts";
@@ -28,8 +27,8 @@ async function captureEarlier(workspace: Workspace): Promise<number> {
 
 async function offerImports(earlier: Imports, options: { yes?: boolean }): Promise<string[]> {
   const imported: string[] = [];
-const { found, remarks } = await earlier.find();
-for (const remark of remarks) warn(remark);
+  const { found, remarks } = await earlier.find();
+  for (const remark of remarks) warn(remark);
   for (const { name, path } of found) {
     if (await ask(`Found earlier memory: ${name}. Import it? Its files stay as they are.`, options)) {
       for (const message of (await earlier.from(path)).skipped) warn(`Skipped: ${message}`);
@@ -47,10 +46,12 @@ async function pull(workspace: Workspace): Promise<number> {
 
 /** Fills an approved memory. The remotes come first, so that no template stands in the way of a file that they have. */
 export async function fillMemory(workspace: Workspace, isNew: boolean, options: { yes?: boolean }): Promise<Filled> {
-const folder = workspace.get(memoryFolder);
+  const folder = workspace.get(memoryFolder);
   folder.create();
   const pulled = isNew || folder.absentFiles().length > 0 ? await pull(workspace) : 0;
-  const changes = (await folder.writeStarterFiles()).map((path): ShownChange => ({ action: "created", path, about: "" }));
+  const changes = (await folder.writeStarterFiles()).map(
+    (path): ShownChange => ({ action: "created", path, about: "" }),
+  );
   return {
     changes,
     pulled,

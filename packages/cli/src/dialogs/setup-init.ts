@@ -23,7 +23,9 @@ async function approve(): Promise<void> {
   await (await open(process.cwd(), process.env)).get(memoryFolder).approve();
 }
 
-export async function initialise(options: InitOptions): Promise<{ result: InitResult; titles: string[]; steps: string[] }> {
+export async function initialise(
+  options: InitOptions,
+): Promise<{ result: InitResult; titles: string[]; steps: string[] }> {
   let workspace = await open(process.cwd(), process.env);
   const { configFile, mainRoot } = workspace.get(project);
   const terms = workspace.get(settings);

@@ -16,20 +16,26 @@ export interface Glance {
 }
 
 export class StatusLine {
-constructor(private readonly project: Project, private readonly approval: Approval, private readonly events: EventLog, private readonly failures: FailureLog, private readonly sync: SyncState) {}
+  constructor(
+    private readonly project: Project,
+    private readonly approval: Approval,
+    private readonly events: EventLog,
+    private readonly failures: FailureLog,
+    private readonly sync: SyncState,
+  ) {}
 
-glance(sessionId: string | undefined): Glance {
-  if (!this.approval.approved) {
-    return { compactions: null, sync: null, attention: this.project.configFile ? "not approved" : "not set up" };
+  glance(sessionId: string | undefined): Glance {
+    if (!this.approval.approved) {
+      return { compactions: null, sync: null, attention: this.project.configFile ? "not approved" : "not set up" };
+    }
+    const compactions = this.events.recent({
+      spaces: ["private"],
+      where: ({ action, text }) => action === "compaction" && (!sessionId || text.includes(`session ${sessionId}`)),
+    });
+    const failed = this.failures.unreported(false).length > 0;
+    const sync = syncSummary(this.sync.spaces());
+    return { compactions: compactions.length, sync, attention: failed ? "a hook failed: run cpr status" : null };
   }
-  const compactions = this.events.recent({
-    spaces: ["private"],
-    where: ({ action, text }) => action === "compaction" && (!sessionId || text.includes(`session ${sessionId}`)),
-  });
-  const failed = this.failures.unreported(false).length > 0;
-  const sync = syncSummary(this.sync.spaces());
-  return { compactions: compactions.length, sync, attention: failed ? "a hook failed: run cpr status" : null };
-}
 }
 
 export const statusLine: Provider<StatusLine> = provide(StatusLine, [project, approval, events, failures, syncState]);

@@ -95,4 +95,13 @@ export class Examiner {
   }
 }
 
-export const examiner: Provider<Examiner> = provide(Examiner, [settingsHealth, agentHealth, files, schemas, sessionCatalog, events, failures, syncState]);
+export const examiner: Provider<Examiner> = provide(Examiner, [
+  settingsHealth,
+  agentHealth,
+  files,
+  schemas,
+  sessionCatalog,
+  events,
+  failures,
+  syncState,
+]);

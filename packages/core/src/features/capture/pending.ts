@@ -1,3 +1,4 @@
+import { isExpected } from "../../base/errors.ts";
 import { readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import type { Project } from "../../base/places/project.ts";
@@ -20,6 +21,16 @@ interface Ledger {
   settled: string;
 }
 
+/** One agent's fault does not stop the capture of the others. `cpr doctor` reports it. */
+function listed(source: TranscriptSource, folders: readonly string[]): TranscriptRef[] {
+  try {
+    return source.list(folders);
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    return [];
+  }
+}
+
 /**
  * The project's transcripts that hold something new, latest first. A quick look passes over old sessions that were
  * fully captured, which grow again only if they are resumed, and then their own hooks capture them.
@@ -38,7 +49,7 @@ export function findPending(
   const pending: (PendingTranscript & { modified: number })[] = [];
 
   for (const [agent, source] of sources) {
-    for (const { sessionId, transcript } of source.list(folders)) {
+    for (const { sessionId, transcript } of listed(source, folders)) {
       if (passedOver.has(sessionId)) {
         settled.push(sessionId);
         continue;

@@ -1,19 +1,19 @@
-import { type Provider, provide } from "../../base/container.ts";
-import type { Project } from "../../base/places/project.ts";
-import type { Clock } from "../../base/time.ts";
-import type { SchemaRegistry } from "../../model/documents/registry.ts";
-import type { Settings } from "../../model/settings.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { type InstructionFiles, instructionFiles } from "../../workspace/instruction-files.ts";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
+import { type Provider, provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
+import type { Project } from "../../base/places/project.ts";
+import type { Clock } from "../../base/time.ts";
 import { dayOf } from "../../base/time.ts";
+import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import type { DocumentSchema } from "../../model/documents/schema.ts";
 import { memorySchema } from "../../model/documents/schemas/facts.ts";
+import type { Settings } from "../../model/settings.ts";
 import { type FileRef, isDerived, SPACES } from "../../model/spaces.ts";
 import { clock, project, settings } from "../../workspace/context.ts";
+import { type InstructionFiles, instructionFiles } from "../../workspace/instruction-files.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
+import type { MemoryFiles } from "../../workspace/memory/files.ts";
 import { files } from "../../workspace/memory/files.ts";
 import { readMarkdown } from "../../workspace/memory/markdown-file.ts";
 import type { Finding } from "./finding.ts";
@@ -40,7 +40,9 @@ export class ProjectLint {
 
   /** Checks these files and folders, or else the instruction files and memory. */
   async run(paths: string[] = [], all = false): Promise<LintReport> {
-    const wanted = await Promise.all(paths.length > 0 ? paths.map((path) => this.named(path, all)) : [this.everything(all)]);
+    const wanted = await Promise.all(
+      paths.length > 0 ? paths.map((path) => this.named(path, all)) : [this.everything(all)],
+    );
     const targets = [...new Map(wanted.flat().map((target) => [target.absolute, target])).values()];
     const findings = await lint(targets, new ProjectPaths(this.project), dayOf(this.clock()));
     const errors = findings.filter(({ severity }) => severity === "error").length;
@@ -92,4 +94,11 @@ export class ProjectLint {
   }
 }
 
-export const projectLint: Provider<ProjectLint> = provide(ProjectLint, [project, files, instructionFiles, schemas, settings, clock]);
+export const projectLint: Provider<ProjectLint> = provide(ProjectLint, [
+  project,
+  files,
+  instructionFiles,
+  schemas,
+  settings,
+  clock,
+]);

@@ -1,11 +1,11 @@
 import { type Provider, provide } from "../../base/container.ts";
-import { home, project } from "../../workspace/context.ts";
-import { agents } from "../../workspace/plugins/agents.ts";
 import { isExpected, messageOf } from "../../base/errors.ts";
 import type { Home } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
 import { error, type Inspection, type Problem } from "../../ports/agent/setup.ts";
+import { home, project } from "../../workspace/context.ts";
 import type { Agents, NamedAgent } from "../../workspace/plugins/agents.ts";
+import { agents } from "../../workspace/plugins/agents.ts";
 import { setupTarget } from "./agent-setups.ts";
 
 export interface AgentFindings {
@@ -22,52 +22,59 @@ export function asProblem(cause: unknown): Problem {
 
 /** Whether the agents are connected to cpr. Like the installer, it needs no settings. */
 export class AgentHealth {
-constructor(private readonly agents: Agents, private readonly project: Project, private readonly home: Home) {}
+  constructor(
+    private readonly agents: Agents,
+    private readonly project: Project,
+    private readonly home: Home,
+  ) {}
 
-/**
- * An agent that the user has and did not set up is no fault while another is set up. With none, the ones that `cpr init`
- * would take say what is missing.
- */
-async inspect(): Promise<AgentFindings> {
-const { agents, project, home } = this;
-  const failures: Problem[] = [];
-  const attempt = async <T>(work: () => Promise<T>): Promise<T | undefined> =>
-    work().catch((cause) => void failures.push(asProblem(cause)));
-  const inspect = async ({ agent }: NamedAgent): Promise<Inspection | undefined> => {
-    const setup = await agent.setup?.(agents.env);
-    if (!setup) return undefined;
-    const { hooks, problems } = setup.inspect(project);
-    const target = setupTarget(hooks.includes("project") ? "project" : "user", project, home);
-    const consents = hooks.length > 0 ? ((await setup.consents?.(target)) ?? []) : [];
-    return { hooks, problems: [...problems, ...consents.flatMap(({ step, given }) => (given === false ? error(step) : []))] };
-  };
+  /**
+   * An agent that the user has and did not set up is no fault while another is set up. With none, the ones that `cpr init`
+   * would take say what is missing.
+   */
+  async inspect(): Promise<AgentFindings> {
+    const { agents, project, home } = this;
+    const failures: Problem[] = [];
+    const attempt = async <T>(work: () => Promise<T>): Promise<T | undefined> =>
+      work().catch((cause) => void failures.push(asProblem(cause)));
+    const inspect = async ({ agent }: NamedAgent): Promise<Inspection | undefined> => {
+      const setup = await agent.setup?.(agents.env);
+      if (!setup) return undefined;
+      const { hooks, problems } = setup.inspect(project);
+      const target = setupTarget(hooks.includes("project") ? "project" : "user", project, home);
+      const consents = hooks.length > 0 ? ((await setup.consents?.(target)) ?? []) : [];
+      return {
+        hooks,
+        problems: [...problems, ...consents.flatMap(({ step, given }) => (given === false ? error(step) : []))],
+      };
+    };
 
-  const found: (NamedAgent & Inspection)[] = [];
-  for (const each of await agents.all()) {
-    const inspection = await attempt(() => inspect(each));
-    if (inspection) found.push({ ...each, ...inspection });
-  }
-  const installed = found.filter(({ hooks }) => hooks.length > 0);
-  const expected = installed.length > 0 ? installed : await attempt(() => agents.detected(({ setup }) => setup));
-  const speaking = found.filter(({ name }) => expected?.some((each) => each.name === name));
-  return {
-    installed: installed.map(({ title, hooks }) => ({ title, hooks })),
-    problems: [...failures, ...speaking.flatMap(({ problems }) => problems)],
-  };
-}
-
-/** Capture goes on without an agent whose transcripts cannot be listed, so this is where that shows. */
-async transcriptProblems(): Promise<Problem[]> {
-  const problems: Problem[] = [];
-  for (const { name } of await this.agents.all()) {
-    try {
-      (await this.agents.source(name))?.list([this.project.root]);
-    } catch (cause) {
-      problems.push(asProblem(cause));
+    const found: (NamedAgent & Inspection)[] = [];
+    for (const each of await agents.all()) {
+      const inspection = await attempt(() => inspect(each));
+      if (inspection) found.push({ ...each, ...inspection });
     }
+    const installed = found.filter(({ hooks }) => hooks.length > 0);
+    const expected = installed.length > 0 ? installed : await attempt(() => agents.detected(({ setup }) => setup));
+    const speaking = found.filter(({ name }) => expected?.some((each) => each.name === name));
+    return {
+      installed: installed.map(({ title, hooks }) => ({ title, hooks })),
+      problems: [...failures, ...speaking.flatMap(({ problems }) => problems)],
+    };
   }
-  return problems;
-}
+
+  /** Capture goes on without an agent whose transcripts cannot be listed, so this is where that shows. */
+  async transcriptProblems(): Promise<Problem[]> {
+    const problems: Problem[] = [];
+    for (const { name } of await this.agents.all()) {
+      try {
+        (await this.agents.source(name))?.list([this.project.root]);
+      } catch (cause) {
+        problems.push(asProblem(cause));
+      }
+    }
+    return problems;
+  }
 }
 
 export const agentHealth: Provider<AgentHealth> = provide(AgentHealth, [agents, project, home]);

@@ -15,7 +15,8 @@ export function setupTarget(scope: SetupTarget["scope"], project: Project | unde
 
 /** Those of `which` that can be set up. */
 export async function setupsOf(agents: Agents, which: "all" | "detected" | NamedAgent[]): Promise<AgentToSetUp[]> {
-  const wanted = which === "detected" ? await agents.detected(({ setup }) => setup) : which === "all" ? await agents.all() : which;
+  const wanted =
+    which === "detected" ? await agents.detected(({ setup }) => setup) : which === "all" ? await agents.all() : which;
   const found: AgentToSetUp[] = [];
   for (const { title, agent } of wanted) if (agent.setup) found.push({ title, setup: await agent.setup(agents.env) });
   return found;

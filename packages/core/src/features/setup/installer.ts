@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { type Provider, provide } from "../../base/container.ts";
 import { CprError, UsageError } from "../../base/errors.ts";
@@ -6,7 +6,6 @@ import { actionOf, applyChanges, type FileChange } from "../../base/files/change
 import { withLock } from "../../base/files/lock.ts";
 import type { Home } from "../../base/places/home.ts";
 import { findProject, type Project } from "../../base/places/project.ts";
-import { statSync } from "node:fs";
 import { AGENT_COMMANDS, type Launcher, type SetupPlan } from "../../ports/agent/setup.ts";
 import { approvedProjects, setApproval } from "../../workspace/config/approval.ts";
 import { home, project } from "../../workspace/context.ts";
@@ -97,7 +96,11 @@ export class Installer {
     const target = setupTarget(global ? "user" : "project", this.project, this.home);
     const stay: SetupPlan = { changes: [], remarks: [`The hooks stay, since ${neighbour} uses them too.`] };
     // Last in, first out, for the files that agents share.
-    const planners = chosen.toReversed().map(({ setup }) => () => setup.uninstall(target));
+    const planners = chosen.toReversed().map(
+      ({ setup }) =>
+        () =>
+          setup.uninstall(target),
+    );
     const plans = neighbour ? [stay] : (await this.carryOut(planners, dryRun)).reverse();
     // Hooks in the user's settings or from the plugin would otherwise go on saving here.
     const withdrawn = !global && !agent && approved.includes(this.project.mainRoot);
@@ -140,11 +143,13 @@ export class Installer {
 
   private outcome(chosen: AgentToSetUp[], plans: SetupPlan[]): Outcome {
     const { root } = this.project;
-    const changes = plans.flatMap((plan) => plan.changes).flatMap((change) => {
-      const inside = change.path.startsWith(root + sep);
-      const path = inside ? change.path.slice(root.length + 1).replaceAll(sep, "/") : change.path;
-      return change.about ? { action: actionOf(change), path, about: change.about } : [];
-    });
+    const changes = plans
+      .flatMap((plan) => plan.changes)
+      .flatMap((change) => {
+        const inside = change.path.startsWith(root + sep);
+        const path = inside ? change.path.slice(root.length + 1).replaceAll(sep, "/") : change.path;
+        return change.about ? { action: actionOf(change), path, about: change.about } : [];
+      });
     return { titles: chosen.map(({ title }) => title), changes, remarks: plans.flatMap(({ remarks }) => remarks) };
   }
 }

@@ -31,7 +31,9 @@ export class MemoryFolder {
   }
 
   absentFiles(): FileRef[] {
-    return [MEMORY, TODO, DECISIONS, NOTES, SCRATCHPAD, PROFILE].filter((file) => !existsSync(this.files.absolute(file)));
+    return [MEMORY, TODO, DECISIONS, NOTES, SCRATCHPAD, PROFILE].filter(
+      (file) => !existsSync(this.files.absolute(file)),
+    );
   }
 
   /** Writes the template of each main file that is absent, and returns their labels. */

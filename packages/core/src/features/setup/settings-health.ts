@@ -38,7 +38,9 @@ export class SettingsHealth {
     }
     if (!this.settings.project) {
       const id = newProjectId(this.project, this.home);
-      problems.push(error(`.cprrc has no project id, which sync needs. Add "project": "${id}", then run \`cpr trust\`.`));
+      problems.push(
+        error(`.cprrc has no project id, which sync needs. Add "project": "${id}", then run \`cpr trust\`.`),
+      );
     }
     return problems;
   }
@@ -59,14 +61,16 @@ export class SettingsHealth {
 
   folderProblems(): Problem[] {
     const { memoryDir, stateDir, mainRoot } = this.project;
-    const problems = [memoryDir, stateDir, this.home.userDir, this.home.stateDir].filter(existsSync).flatMap((folder) => {
-      try {
-        accessSync(folder, constants.W_OK);
-        return [];
-      } catch (cause) {
-        return error(`Nothing can be saved in ${messageOf(cause)}.`);
-      }
-    });
+    const problems = [memoryDir, stateDir, this.home.userDir, this.home.stateDir]
+      .filter(existsSync)
+      .flatMap((folder) => {
+        try {
+          accessSync(folder, constants.W_OK);
+          return [];
+        } catch (cause) {
+          return error(`Nothing can be saved in ${messageOf(cause)}.`);
+        }
+      });
     if (git(mainRoot, ["ls-files", "--cached", "--others", "--exclude-standard", "--", ".cpr/private"])) {
       const mend = "Put `*` in .cpr/.gitignore, and run `git rm -r --cached .cpr/private` if it was added.";
       problems.push(warning(`Git sees .cpr/private/, which holds your conversations. ${mend}`));
@@ -75,4 +79,10 @@ export class SettingsHealth {
   }
 }
 
-export const settingsHealth: Provider<SettingsHealth> = provide(SettingsHealth, [project, home, approval, settings, plugins]);
+export const settingsHealth: Provider<SettingsHealth> = provide(SettingsHealth, [
+  project,
+  home,
+  approval,
+  settings,
+  plugins,
+]);

@@ -22,7 +22,10 @@ export class Imports {
   ) {}
 
   async from(path: string, dryRun = false): Promise<ImportResult> {
-    const personal = (await this.ofAgents()).flatMap((each) => [...each.personal, ...each.sources.map(({ path }) => path)]);
+    const personal = (await this.ofAgents()).flatMap((each) => [
+      ...each.personal,
+      ...each.sources.map(({ path }) => path),
+    ]);
     return this.importer.import(readSource(path, personal), dryRun);
   }
 
@@ -53,7 +56,9 @@ export class Imports {
   private async ofAgents(): Promise<ImportSources[]> {
     const { checkout, mainRoot } = this.project;
     const all = await this.agents.all();
-    return Promise.all(all.flatMap(({ agent }) => agent.importSources?.(this.agents.env, checkout?.mainRoot ?? mainRoot) ?? []));
+    return Promise.all(
+      all.flatMap(({ agent }) => agent.importSources?.(this.agents.env, checkout?.mainRoot ?? mainRoot) ?? []),
+    );
   }
 }
 

@@ -1,6 +1,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { applyChanges } from "../../base/files/changes.ts";
@@ -63,7 +73,8 @@ function eventsOf(subject: Subject): { hooks: HookProtocol; events: [string, Hoo
   const hooks = needed(subject.agent.hooks, "hooks");
   const payloads = Object.entries(needed(subject.samples.payloads?.(subject), "The sample `payloads`"));
   assert.ok(payloads.length > 0, "there are no payloads");
-  const parse = (type: string, payload: string): HookEvent => needed(hooks.parse(payload, subject.env), `The event for ${type}`);
+  const parse = (type: string, payload: string): HookEvent =>
+    needed(hooks.parse(payload, subject.env), `The event for ${type}`);
   return { hooks, events: payloads.map(([type, payload]) => [type, parse(type, payload)]) };
 }
 
@@ -134,7 +145,9 @@ class Follower {
   }
 }
 
-async function sessionOf(subject: Subject): Promise<SampleSession & { open(): Promise<TranscriptSource>; follow(): Follower }> {
+async function sessionOf(
+  subject: Subject,
+): Promise<SampleSession & { open(): Promise<TranscriptSource>; follow(): Follower }> {
   const session = await needed(subject.samples.session?.(subject), "The sample `session`");
   const open = (): Promise<TranscriptSource> => needed(subject.agent.transcripts?.(subject.env), "transcripts");
   return { ...session, open, follow: () => new Follower(open, session.transcript) };
@@ -147,7 +160,12 @@ async function wholeSession(subject: Subject): ReturnType<typeof sessionOf> {
 }
 
 const TRANSCRIPTS: Checks = {
-  async "a machine without sessions has none, and a stranger's file is not taken for one"({ agent, env, root, sessionId }) {
+  async "a machine without sessions has none, and a stranger's file is not taken for one"({
+    agent,
+    env,
+    root,
+    sessionId,
+  }) {
     const source = await needed(agent.transcripts?.(env), "transcripts");
     assert.deepEqual(source.list([root]), []);
     assert.equal(source.find(sessionId, [root]), undefined);
@@ -160,7 +178,10 @@ const TRANSCRIPTS: Checks = {
     const { root, sessionId, prompt, reply } = subject;
     const { transcript, file, open, follow } = await wholeSession(subject);
     const source = await open();
-    assert.deepEqual(source.list([root]).filter((each) => each.sessionId === sessionId), [{ sessionId, transcript }]);
+    assert.deepEqual(
+      source.list([root]).filter((each) => each.sessionId === sessionId),
+      [{ sessionId, transcript }],
+    );
     assert.equal(source.find(sessionId, [root]), transcript);
     assert.equal(source.startedIn(transcript, [root]), root);
     if (file) assert.deepEqual(source.identify(file), { sessionId, transcript });
@@ -214,11 +235,19 @@ const TRANSCRIPTS: Checks = {
 
 /** Every file of the project and the home folder, with its bytes. */
 function filesIn({ root, home }: TestPlace): Record<string, string> {
-  const paths = [root, home].flatMap((top) => readdirSync(top, { recursive: true, encoding: "utf8" }).map((name) => join(top, name)));
-  return Object.fromEntries(paths.flatMap((path) => (statSync(path).isFile() ? [[path, readFileSync(path, "latin1")]] : [])));
+  const paths = [root, home].flatMap((top) =>
+    readdirSync(top, { recursive: true, encoding: "utf8" }).map((name) => join(top, name)),
+  );
+  return Object.fromEntries(
+    paths.flatMap((path) => (statSync(path).isFile() ? [[path, readFileSync(path, "latin1")]] : [])),
+  );
 }
 
-async function installTwiceAndRemove(subject: Subject, scope: SetupTarget["scope"], own: Record<string, string>): Promise<void> {
+async function installTwiceAndRemove(
+  subject: Subject,
+  scope: SetupTarget["scope"],
+  own: Record<string, string>,
+): Promise<void> {
   const { agent, env, root } = subject;
   for (const [path, text] of Object.entries(own)) {
     mkdirSync(dirname(path), { recursive: true });
@@ -229,7 +258,8 @@ async function installTwiceAndRemove(subject: Subject, scope: SetupTarget["scope
   const target: SetupTarget = { scope, project, receiptsDir: join(dirname(root), "receipts") };
   const script = join(dirname(root), "cpr.cjs");
   writeFileSync(script, "");
-  const install = (): SetupPlan => setup.install(target, { launcher: [process.execPath, script], allowed: AGENT_COMMANDS, statusLine: true });
+  const install = (): SetupPlan =>
+    setup.install(target, { launcher: [process.execPath, script], allowed: AGENT_COMMANDS, statusLine: true });
   const apply = ({ changes }: SetupPlan): void => {
     for (const { path } of changes) assert.ok(isInside(dirname(root), path), `${path} lies outside the test's folders`);
     applyChanges(changes);
@@ -251,10 +281,14 @@ async function installTwiceAndRemove(subject: Subject, scope: SetupTarget["scope
 
 const SETUP: Checks = Object.fromEntries(
   (["project", "user"] as const).flatMap((scope): [string, Checks[string]][] => [
-    [`installing twice for the ${scope}, then uninstalling, leaves no file`, (subject) => installTwiceAndRemove(subject, scope, {})],
+    [
+      `installing twice for the ${scope}, then uninstalling, leaves no file`,
+      (subject) => installTwiceAndRemove(subject, scope, {}),
+    ],
     [
       `installing twice for the ${scope}, then uninstalling, gives the user's files back byte for byte`,
-      (subject) => installTwiceAndRemove(subject, scope, needed(subject.samples.settings?.(subject), "The sample `settings`")),
+      (subject) =>
+        installTwiceAndRemove(subject, scope, needed(subject.samples.settings?.(subject), "The sample `settings`")),
     ],
   ]),
 );
@@ -268,7 +302,8 @@ export function testAgent(test: TestFunction, agent: Agent, samples: AgentSample
       const [root, home] = [join(top, "my shop"), join(top, "home")];
       try {
         for (const folder of [root, home]) mkdirSync(folder);
-        if (name in SETUP) execFileSync("git", ["init", "--quiet", root], { env: { PATH: process.env.PATH, HOME: home } });
+        if (name in SETUP)
+          execFileSync("git", ["init", "--quiet", root], { env: { PATH: process.env.PATH, HOME: home } });
         await check({
           agent,
           samples,

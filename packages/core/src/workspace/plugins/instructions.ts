@@ -67,7 +67,9 @@ export class AllInstructions {
 
 export async function allInstructions(agents: Agents): Promise<AllInstructions> {
   const current = await agents.currentSession();
-  const used = current ? [current.agent] : (await agents.detected(({ instructions }) => instructions)).map(({ name }) => name);
+  const used = current
+    ? [current.agent]
+    : (await agents.detected(({ instructions }) => instructions)).map(({ name }) => name);
   const readers: Reader[] = [];
   for (const { name, title, agent } of await agents.all()) {
     const rules = await agent.instructions?.(agents.env);
