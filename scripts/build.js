@@ -28,6 +28,8 @@ const { outputFiles, metafile } = await build({
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
+  // Its ES module needs import.meta.url, which CommonJS lacks.
+  alias: { fdir: "./node_modules/fdir/dist/index.cjs" },
   // libsql is a native module. cosmiconfig requires typescript only for the executable configs that cpr never reads.
   external: ["libsql", "typescript"],
   write: false,

@@ -24,6 +24,7 @@ const LINES: [string, string][] = [
   ["cpr remote set --te\t", "remote|set|--team"],
   ["cpr completion z\t", "completion|zsh"],
   ["cpr ccl gui\t", "ccl|guide to tokens.md"],
+  ["cpr shor\t--expl\t", "shorten|--explain"],
   ["cpr report -o gui\t", "report|-o|guide to tokens.md"],
   ["cpr note todo bl\t", "note|todo|bl"],
   ["cpr sync --tea\t", "sync|--tea"],

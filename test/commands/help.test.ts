@@ -15,7 +15,7 @@ const commands = flattened(treeOf(await buildProgram(() => true))).map(
 
 test.each(commands)("%s --help describes it and gives an example, with no project set up", async (name, command) => {
   const help = await project.cpr(...command.path.slice(1), "--help");
-  expect(help).toContain(`Usage: ${name} `);
+  expect(help).toContain(`Usage: ${[name, ...command.aliases].join("|")} `);
   expect(command.description).not.toBe("");
   expect(command.flags.filter(({ description }) => !description)).toEqual([]);
   expect(help.split(/^Examples?:$/m)[1] ?? "").toContain(name);
@@ -34,4 +34,29 @@ test("docs/commands.md has a row for every command, with exactly its flags", () 
       flags.flatMap(({ names }) => names.filter((each) => each.startsWith("--") && each !== "--help")).sort(),
     ]);
   expect(Object.fromEntries(documented)).toEqual(Object.fromEntries(actual));
+});
+
+test("the help starts with the everyday commands", async () => {
+  const groups = (await project.cpr("--help")).match(/^[A-Z].*(?=:$)/gm);
+  expect(groups).toEqual([
+    "Options",
+    "Every day",
+    "Set up",
+    "Save more",
+    "Keep small",
+    "Share",
+    "Look back, undo",
+    "Run by agents",
+    "Commands",
+    "Examples",
+  ]);
+});
+
+test.each([
+  ["save", "compress"],
+  ["shorten", "ccl"],
+])("cpr %s is cpr %s", async (alias, name) => {
+  const help = await project.cpr(name, "--help");
+  expect(await project.cpr(alias, "--help")).toBe(help);
+  expect(await project.cpr("help", alias)).toBe(help);
 });

@@ -1,57 +1,60 @@
 /** Every command by its job, with its line in `cpr --help`. Its code is `commands/<name>.ts`, loaded only when run. */
 export const CATALOG: Record<string, Record<string, string>> = {
+  "Every day": {
+    resume: "Print the brief that a new session starts with",
+    search: "Search all of memory",
+    show: "Show one entry, or part of a file",
+    remember: "Keep a fact or a rule in MEMORY.md",
+    todo: "Add, start, block, finish and list the tasks in TODO.md",
+    decide: "Record a decision and its reasons in DECISIONS.md",
+    note: "Add a discovery, a blocker or a next action to NOTES.md",
+    status: "Show the state of memory, hooks and sync",
+  },
   "Set up": {
     init: "Set cpr up in this project and install the hooks",
     trust: "Approve this project's .cprrc on this machine",
-    status: "Show the state of memory, hooks and sync",
     doctor: "Check the set-up and say how to mend what is wrong",
     config: "Show each setting and where it came from",
-    uninstall: "Remove what init added, and keep the memory",
     completion: "Print shell completion for bash or zsh",
+    uninstall: "Remove what init added, and keep the memory",
   },
-  Restore: { resume: "Print the brief that a new session starts with" },
-  Save: {
-    capture: "Save sessions from their transcripts",
-    compress: "Write a curated session log for the team",
+  "Save more": {
+    capture: "Save private session logs from transcripts",
+    compress: "Write a session log for the team",
     preserve: "File learnings in CLAUDE.md or AGENTS.md",
-  },
-  Record: {
-    remember: "Keep a fact or a rule",
-    todo: "Add, start, block, finish and list tasks",
-    decide: "Record a decision and its reasons",
-    note: "Note a discovery, a blocker or a next action",
-    scratch: "Write to the private scratchpad, or show it",
+    recap: 'Write "Previously On..." in NOTES.md',
     knowledge: "Record and find patterns that worked and attempts that failed",
+    scratch: "Write to the private scratchpad, or show it",
     record: "Add an entry to a plugin's kind of file",
-  },
-  Find: {
-    search: "Search all of memory",
-    show: "Show one entry, or part of a file",
-    log: "Show what changed, and the compactions",
   },
   "Keep small": {
     tokens: "Measure what memory costs, and check budgets",
-    ccl: "Put a Markdown file into shorthand",
-    slim: "Move reference sections of CLAUDE.md behind pointers",
-    recap: 'Write "Previously On..." in NOTES.md',
+    ccl: "Shorten a Markdown file's wording",
+    slim: "Move CLAUDE.md's reference sections behind pointers",
     tidy: "Archive old notes and completed tasks",
     lint: "Check memory files for faults",
-    rm: "Delete a memory file everywhere, restorably",
   },
   Share: {
     remote: "Show or set where memory is synced",
     key: "Make or set an encryption key",
     sync: "Exchange changes with the remotes",
-    history: "Show earlier versions, with who and when",
-    restore: "Bring back an earlier version",
-    purge: "Remove a text or a session for good",
     import: "Import from an earlier memory system or an export",
     export: "Write all memory as JSON",
   },
-  "For agents": {
+  "Look back, undo": {
+    log: "Show what changed, and the compactions",
+    history: "Show earlier versions, with who and when",
+    report: "Write memory as one HTML page",
+    restore: "Bring back an earlier version",
+    rm: "Delete a memory file everywhere, restorably",
+    purge: "Remove a text or a session for good",
+  },
+  "Run by agents": {
     hook: "Answer an agent's hook (payload on stdin)",
     mcp: "Serve memory over MCP on stdio",
-    statusline: "Print a status line for Claude Code",
+    statusline: "Print a line for an agent's status bar",
   },
-  Look: { report: "Write memory as one HTML page" },
 };
+
+/** A second name, for a command whose own does not say what it does. */
+export const ALIASES: Record<string, string> = { compress: "save", ccl: "shorten" };

@@ -2,7 +2,7 @@ import { CprError, isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { VERSION } from "@cpr-memory/core/base/version";
 import { afterChanges } from "@cpr-memory/core/workspace/state/background";
 import { Command, CommanderError, Option } from "commander";
-import { CATALOG } from "./catalog.ts";
+import { ALIASES, CATALOG } from "./catalog.ts";
 import { type DefineCommand, opened, withExamples } from "./command.ts";
 import { warn } from "./terminal/output.ts";
 
@@ -34,6 +34,7 @@ export async function buildProgram(wanted: (name: string) => boolean): Promise<C
   for (const [group, commands] of Object.entries(CATALOG)) {
     for (const [name, summary] of Object.entries(commands)) {
       const command = program.command(name).description(summary).helpGroup(`${group}:`);
+      if (ALIASES[name]) command.alias(ALIASES[name]);
       if (!wanted(name)) continue;
       const { default: define }: { default: DefineCommand } = await import(`./commands/${name}.ts`);
       define(command);
@@ -57,7 +58,7 @@ export async function run(args: string[]): Promise<void> {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
   try {
     const named = args[0] === "help" ? args[1] : args[0];
-    const program = await buildProgram((name) => name === named);
+    const program = await buildProgram((name) => name === named || (named !== undefined && ALIASES[name] === named));
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = exitCodeFor(error);

@@ -18,6 +18,7 @@ export interface Flag {
 export interface Completable {
   /** From `cpr` down to its own name. */
   path: string[];
+  aliases: string[];
   description: string;
   flags: Flag[];
   values: (Value & { repeats: boolean })[];
@@ -35,6 +36,7 @@ export function treeOf(command: Command, above: string[] = []): Completable {
   const path = [...above, command.name()];
   return {
     path,
+    aliases: command.aliases(),
     description: command.description(),
     flags: help.visibleOptions(command).map(({ short, long, flags, description, argChoices }) => {
       const name = /[<[]([^>\]]+)/.exec(flags)?.[1];
@@ -50,6 +52,14 @@ export function treeOf(command: Command, above: string[] = []): Completable {
       .filter((each) => command.commands.includes(each))
       .map((each) => treeOf(each, path)),
   };
+}
+
+/** With each alias as a command of its own, which is what it is to a shell. */
+export function withAliases(command: Completable, path: string[] = command.path): Completable {
+  const commands = command.commands.flatMap((each) =>
+    [...each.path.slice(-1), ...each.aliases].map((name) => withAliases(each, [...path, name])),
+  );
+  return { ...command, path, commands };
 }
 
 /** The command and all below it. */

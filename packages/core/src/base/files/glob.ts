@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
+import { globSync } from "tinyglobby";
 
 /** Whether a path is the one that `pattern` spells, or one that it stands for. */
 export function matcher(pattern: string): (path: string) => boolean {
@@ -9,23 +10,24 @@ export function matcher(pattern: string): (path: string) => boolean {
   return (path) => path === plain || matches(path);
 }
 
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+
+/** Left out before the walk and not after it, since a checkout or a link may lead to any number of files. */
+function ownEntries(folder: string): Dirent[] {
+  return readdirSync(folder, { withFileTypes: true }).filter((item) =>
+    item.isDirectory()
+      ? !["node_modules", ".git", ".state"].includes(item.name) && !existsSync(join(folder, item.name, ".git"))
+      : item.isFile() || isFile(join(folder, item.name)),
+  );
+}
+
 /** The files that `pattern` stands for, from `folder` and sorted. Wildcards do not enter dependencies or other checkouts. */
 export function filesMatching(folder: string, pattern: string): string[] {
   const plain = posix.normalize(pattern);
-  const isFile = (path: string): boolean =>
-    existsSync(resolve(folder, path)) && statSync(resolve(folder, path)).isFile();
-  if (isFile(plain)) return [plain];
+  if (isFile(resolve(folder, plain))) return [plain];
   const { base, glob } = picomatch.scan(plain, { nonegate: true, unescape: true });
-  if (!glob || !existsSync(resolve(folder, base)) || isFile(base)) return [];
-
-  const walk = (path: string, depth: number): string[] =>
-    readdirSync(resolve(folder, path), { withFileTypes: true }).flatMap((item) => {
-      const inner = posix.join(path, item.name);
-      if (!item.isDirectory()) return [inner];
-      const foreign =
-        ["node_modules", ".git", ".state"].includes(item.name) || existsSync(join(resolve(folder, inner), ".git"));
-      return depth > 1 && !foreign ? walk(inner, depth - 1) : [];
-    });
-  const depth = glob.includes("**") ? Number.POSITIVE_INFINITY : glob.split("/").length;
-  return walk(base, depth).filter(matcher(plain)).filter(isFile).sort();
+  if (!glob) return [];
+  const fs = { readdirSync: ownEntries as unknown as typeof readdirSync };
+  const found = globSync(glob, { cwd: resolve(folder, base), dot: true, expandDirectories: false, fs });
+  return found.map((path) => posix.join(base, path)).sort();
 }

@@ -10,7 +10,7 @@ import { parseRate, type StatedRate } from "../../model/documents/schemas/knowle
 import type { Use } from "../../model/knowledge/entries.ts";
 import { type Described, knowledgeTemplate } from "../../model/knowledge/format.ts";
 import { type FileRef, type Space, slugOf, subjectSlug } from "../../model/spaces.ts";
-import { gistOf, storable } from "../../workspace/archive/supplied.ts";
+import { cleanOrEmpty, gistOf } from "../../workspace/archive/supplied.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
 import { identity } from "../../workspace/config/identity.ts";
 import { clock } from "../../workspace/context.ts";
@@ -100,7 +100,7 @@ export class KnowledgeKeeper {
   ): Promise<Filed> {
     const { kind } = described;
     const wanted = oneLine(await cleanText(described.name));
-    const domain = typed.domain === undefined ? undefined : subjectSlug(await storable(typed.domain));
+    const domain = typed.domain === undefined ? undefined : subjectSlug(await cleanOrEmpty(typed.domain));
     if (domain === "") throw new UsageError("A domain's name needs a letter or a digit.");
     // Format 1 has files that are named without the signs, such as `c.md` for C++. Only a use of an entry goes there.
     const signless = missing && typed.domain ? slugOf(typed.domain) : undefined;
@@ -113,7 +113,7 @@ export class KnowledgeKeeper {
     const item = { ...described, name: known?.name ?? wanted };
     const file = known?.file ?? this.fileFor(kind, domain ?? DEFAULT_DOMAIN, space ?? "shared");
     const session = sessionId && derivedId(sessionId);
-    const use = { ...outcome, time: timestamp(this.clock()), session, note: await storable(typed.note) };
+    const use = { ...outcome, time: timestamp(this.clock()), session, note: await cleanOrEmpty(typed.note) };
     const { author } = this.identity;
 
     return this.files.locked(file.space, async () => {

@@ -7,7 +7,7 @@ import { type Document, parseDocument } from "../../model/documents/document.ts"
 import { appendBlock } from "../../model/documents/edit.ts";
 import { plainSchema } from "../../model/documents/schemas/plain.ts";
 import { notArchived, textOf, withoutRanges } from "../../workspace/archive/moves.ts";
-import { storable } from "../../workspace/archive/supplied.ts";
+import { cleanOrEmpty } from "../../workspace/archive/supplied.ts";
 import { type Held, obstaclesIn } from "../../workspace/archive/unmovable.ts";
 import { clock } from "../../workspace/context.ts";
 import { type InstructionFiles, instructionFiles } from "../../workspace/instruction-files.ts";
@@ -94,7 +94,7 @@ export class Preserver {
     const label = this.instructions.label(path);
     const learnings = [];
     for (const { markdown, heading } of texts) {
-      const parsed = parseLearnings(await storable(markdown));
+      const parsed = parseLearnings(await cleanOrEmpty(markdown));
       learnings.push(...parsed.map((learning) => ({ ...learning, heading: learning.heading ?? heading })));
     }
     const original = this.parse(path, learnings.length > 0 ? `# ${basename(path)}\n` : "");

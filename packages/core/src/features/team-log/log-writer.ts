@@ -4,13 +4,13 @@ import { CprError, UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf, timestamp } from "../../base/time.ts";
 import { parseDocument } from "../../model/documents/document.ts";
 import { derivedId } from "../../model/documents/ids.ts";
-import { sessionSchema } from "../../model/documents/schemas/session.ts";
+import { sessionSchema } from "../../model/documents/schemas/plain.ts";
 import { redact } from "../../model/secrets/redact.ts";
 import type { SessionLog } from "../../model/session-log/log.ts";
 import { formatSessionLog } from "../../model/session-log/log-format.ts";
 import { parseSessionLog } from "../../model/session-log/log-parse.ts";
 import { type FileRef, slugOf, vaultFolder } from "../../model/spaces.ts";
-import { storable } from "../../workspace/archive/supplied.ts";
+import { cleanOrEmpty } from "../../workspace/archive/supplied.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
 import { identity } from "../../workspace/config/identity.ts";
 import { clock } from "../../workspace/context.ts";
@@ -65,7 +65,7 @@ export class LogWriter {
   ) {}
 
   async write(request: LogRequest): Promise<WrittenLog> {
-    const text = await storable(request.summary);
+    const text = await cleanOrEmpty(request.summary);
     const summary = text ? parseSummary(text) : undefined;
     if (request.dryRun) return { ...(await this.plan(request, summary)).result, dryRun: true };
     return this.files.locked("shared", async () => {
@@ -85,12 +85,12 @@ export class LogWriter {
     // A digest may have been edited by hand since it was captured.
     const digest = session?.digest && parseSessionLog(await redact(this.files.read(session.digest) ?? ""));
     const content = curatedLog(summary, digest, request.sections);
-    content.notes = [content.notes, await storable(request.note)].filter(Boolean).join("\n\n");
+    content.notes = [content.notes, await cleanOrEmpty(request.note)].filter(Boolean).join("\n\n");
     if (isEmptyLog(content)) {
       const cause = digest || summary ? "those sections are empty" : "no session has been captured";
       throw new CprError(`There is nothing to write: ${cause}. Pass a summary on stdin (see \`cpr compress --help\`).`);
     }
-    const asked = request.topic === undefined ? undefined : slugOf(await storable(request.topic));
+    const asked = request.topic === undefined ? undefined : slugOf(await cleanOrEmpty(request.topic));
     if (asked === "") throw new UsageError("A topic needs a letter or a digit.");
     const branch = digest?.branch ?? request.branch;
     // Never the digest's topic, which is the first words that the user typed.

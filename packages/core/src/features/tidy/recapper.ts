@@ -11,7 +11,7 @@ import { stamped, withoutMarks } from "../../model/documents/stamp.ts";
 import { redact } from "../../model/secrets/redact.ts";
 import { DECISIONS, type FileRef, NOTES, TODO } from "../../model/spaces.ts";
 import { dayIn, type Range, textOf, withoutRanges } from "../../workspace/archive/moves.ts";
-import { closedOutline, storable, withoutHeadings } from "../../workspace/archive/supplied.ts";
+import { cleanOrEmpty, closedOutline, withoutHeadings } from "../../workspace/archive/supplied.ts";
 import { type Held, obstaclesIn } from "../../workspace/archive/unmovable.ts";
 import { type Archived, archiveFile, writeArchives } from "../../workspace/archive/vault.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
@@ -105,7 +105,7 @@ export class Recapper {
   }
 
   private async supplied(written: string): Promise<string> {
-    const outline = closedOutline(await storable(written), "The recap");
+    const outline = closedOutline(await cleanOrEmpty(written), "The recap");
     const text = withoutHeadings(outline).replace(/^\*\*previously on.*\n*/i, "");
     if (!text) throw new UsageError("The recap is empty. Give its text, or none to have it composed.");
     // A composed recap loses the phrases that no entry backs, so this one must not pass for one.

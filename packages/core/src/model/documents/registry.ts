@@ -1,12 +1,10 @@
 import type { DocumentSchema } from "./schema.ts";
 import { decisionsSchema } from "./schemas/decisions.ts";
-import { eventsSchema } from "./schemas/events.ts";
 import { memorySchema, profileSchema, topicSchema } from "./schemas/facts.ts";
 import { failuresSchema, patternsSchema } from "./schemas/knowledge.ts";
 import { notesSchema } from "./schemas/notes.ts";
-import { archiveSchema, plainSchema, rawSchema } from "./schemas/plain.ts";
+import { archiveSchema, eventsSchema, plainSchema, rawSchema, sessionSchema } from "./schemas/plain.ts";
 import { scratchpadSchema } from "./schemas/scratchpad.ts";
-import { sessionSchema } from "./schemas/session.ts";
 import { todoSchema } from "./schemas/todo.ts";
 
 const BUILT_IN: DocumentSchema[] = [

@@ -2,8 +2,8 @@ import { UsageError } from "../../base/errors.ts";
 import { type Outline, outlineOf } from "../../model/documents/outline.ts";
 import { cleanFields } from "../memory/entry-text.ts";
 
-/** Text from a person or an agent as it may be stored. It may come out empty. */
-export async function storable(text: string | undefined): Promise<string> {
+/** `cleanText` for text that may be left out, or come out empty. */
+export async function cleanOrEmpty(text: string | undefined): Promise<string> {
   return (await cleanFields({ text })).text ?? "";
 }
 
