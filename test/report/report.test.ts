@@ -22,7 +22,7 @@ test("nothing private is in the file, even after commands have cached it", async
 
 test("--private adds it all, in a file that only its owner can read", async () => {
   sample.write({ "out/page.html": "an earlier report" });
-  const printed = await sample.json("report", "--private", "-o", "out/page.html");
+  const printed = await sample.json("report", "--private", "-o", "out/page.html", "--yes");
   expect(printed).toEqual({ path: sample.path("out/page.html"), private: true });
   const page = sample.read("out/page.html");
   for (const text of ["in private memory", "in the profile", "on the scratchpad"])
