@@ -1,6 +1,8 @@
-import { rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { Folder } from "../support/sandbox.ts";
 import { project, sandbox } from "../support/setup.ts";
+import { holding, syncInTurn, teammate } from "./machines.ts";
 
 const everything = (shop) => JSON.stringify(shop.snapshot(".cpr"));
 
@@ -116,4 +118,28 @@ test("a team does not get the earlier version of a file whose deletions are held
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/earlier version of MEMORY.md.*--yes/) });
   await ana.cpr("sync", "--yes");
   expect((await teammateOf(box, ana)).read(".cpr/MEMORY.md")).toBe("- Kept\n");
+});
+
+test.each(["offline", "pulling"])("what is recorded and deleted while %s never reaches the team", async (how) => {
+  const box = sandbox();
+  const url = new Folder(box.path("team")).dir;
+  const [ana, bo] = [teammate(box, "ana", url), teammate(box, "bo", url)];
+  await ana.cpr("remember", "The port is 5432");
+  await syncInTurn(ana, bo);
+  await bo.cpr("remember", "The queue is Kafka");
+  await bo.cpr("sync");
+
+  if (how === "offline") renameSync(url, box.path("away"));
+  await ana.cpr("remember", "Zebra is leaving");
+  await ana.cpr("remember", "Deploys are on Monday");
+  await ana.run(how === "offline" ? ["sync"] : ["sync", "--pull"]);
+  edit(ana, ".cpr/MEMORY.md", /.*Zebra.*\n/);
+  if (how === "offline") renameSync(box.path("away"), url);
+  await syncInTurn(ana, bo);
+
+  expect([...holding(url, /zebra/i), ...holding(bo.dir, /zebra/i)]).toEqual([]);
+  expect(bo.read(".cpr/MEMORY.md")).toBe(ana.read(".cpr/MEMORY.md"));
+  expect(await bo.cpr("resume")).toContain("Deploys are on Monday (by ana)");
+  expect(await ana.cpr("resume")).toContain("The queue is Kafka (by bo)");
+  expect(await ana.cpr("history", "MEMORY.md", "--diff")).toContain("Zebra");
 });

@@ -17,6 +17,7 @@ import { History } from "./history/history.ts";
 import { Ledger } from "./history/ledger.ts";
 import { changedPaths, Merger } from "./history/merger.ts";
 import { CommitStore, DamagedHistory } from "./history/store.ts";
+import { holdsWithdrawnText, seenByTeam } from "./history/withdrawn.ts";
 import type { SyncOptions } from "./options.ts";
 import { Fetcher } from "./remote/fetch.ts";
 import { planPush, push } from "./remote/push.ts";
@@ -118,7 +119,7 @@ export class SyncRun {
     if (edited) heads = [await committer.commit("edit", heads, tree, fleeting)];
     if (options.remove) heads = await this.removeFiles(heads, options.remove, held);
 
-    const publishable = this.publishable(tips, purges, joining);
+    const publishable = this.publishable(tips, purges, joining ? [] : this.sendable(history.treeOf(heads[0])));
     // A removal first records the file's last edits, so that it can be undone. They are not for the team.
     const removesUnsent = state.team && options.remove?.some((path) => tree.get(path) !== merged.get(path));
     const sealed = options.purge || removesUnsent || tips.some((id) => !publishable.has(id));
@@ -174,12 +175,22 @@ export class SyncRun {
   }
 
   /** The commits that may go to the remote as they are: those that know of every purge and build on nothing withheld. */
-  private publishable(tips: string[], purges: Purge[], joining: boolean): Set<string> {
+  private publishable(tips: string[], purges: Purge[], own: string[]): Set<string> {
     const { history } = this;
     const gone = history.goneBehind(tips);
     const isCurrent = (id: string): boolean =>
       history.purgesOf([id]).length === purges.length && ![...history.closure([id])].some((each) => gone.has(each));
-    return history.ancestors([...this.theirs, ...(joining ? [] : this.state.heads)].filter(isCurrent));
+    return history.ancestors([...this.theirs, ...own].filter(isCurrent));
+  }
+
+  /** The heads of the folder's own history. What was recorded offline and deleted since is not for the team. */
+  private sendable(tree: Tree): string[] {
+    const { history, contents, theirs } = this;
+    const { heads, team } = this.state;
+    if (!team || !this.fetcher || this.options.pull) return heads;
+    const seen = seenByTeam(history, heads, [...theirs, ...this.incomplete.keys()], this.using.identity);
+    if (!holdsWithdrawnText(history, contents, { heads, seen, tree })) return heads;
+    return history.tips([...history.ancestors(heads)].filter((id) => seen.has(id)));
   }
 
   /** A file that is held back would be published as it last synced, with whatever has been deleted from it since. */
