@@ -10,6 +10,11 @@ const pem = (end: string) => `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${noise(64)}
 
 const SECRETS: [string, string][] = [
   ["use § now", `sk-ant-api03-${noise(93)}AA`],
+  ["数据库密码:§,不要外传", "Maple417#kd"],
+  ["пароль: §", "Maple417kd"],
+  ["TOTP seed: §", "KRSXG5CTMVRXEZLUJBSWY3DP"],
+  ["https://rpc.example.com/v3/§", hex],
+  ["WANDB_KEY: §", `${hex}07be41d8`],
   ["use § now", `ghp_${noise(36)}`],
   ["use § now", `sk_live_${noise(24)}`],
   ["use § now", `AKIA${noise(16).toUpperCase()}`],
@@ -71,6 +76,14 @@ const SECRETS: [string, string][] = [
 ];
 
 const HARMLESS = [
+  `refs/heads/fix-token ${hex}07be41d8`,
+  `secrets.ts: ${hex}07be41d8`,
+  `auth: ${hex}07be41d8`,
+  `token-service is ${hex}07be41d8`,
+  "PASSWORD_HASHER=BCryptSHA256PasswordHasher",
+  `key: uploads/2026/01/${hex}`,
+  "密码是 bcrypt 加密的,令牌:base64url",
+  `https://api.example.com/v1/${hex}/items`,
   "commit 9fceb02d0ae598e95dc970b74767f19372d61af8 in session 123e4567-e89b-42d3-a456-426614174000",
   "token = getToken()",
   "const apiKey = process.env.API_KEY;",

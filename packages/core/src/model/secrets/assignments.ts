@@ -40,6 +40,13 @@ function isSetting({ name, before, meaning, value, after }: Site): boolean {
   );
 }
 
+/** `auth` and `token-service` name a branch or a package as readily as a secret, and forty hex digits are then its commit. */
+function isCommitOf({ name, before, meaning, value }: Site): boolean {
+  if (!/^[\da-f]{40}$/.test(value.text)) return false;
+  if (/\b(?:refs\/\S+|origin|fix|feat(?:ure)?)\/$/.test(before) || /\.(?:[jt]sx?|py|go|rs|md)$/.test(name)) return true;
+  return meaning.vague && /^[a-z.-]+$/.test(name) && !/key|secret|pass|salt|pepper|hmac|authoriz/.test(name);
+}
+
 function assignment(site: Site): Tie {
   const { name, meaning, value } = site;
   if (meaning.kind === "password") {
@@ -165,7 +172,8 @@ function secretOf(
     const valueEnd = value.start + value.text.length;
     // A long value is judged once, however many names it holds.
     if (value.text.length > JUDGED && !value.quoted) skipTo = valueEnd;
-    const firmness = tie({ name, before, meaning, joint, value, after: text.slice(valueEnd, valueEnd + 16) });
+    const site = { name, before, meaning, joint, value, after: text.slice(valueEnd, valueEnd + 16) };
+    const firmness = isCommitOf(site) ? undefined : tie(site);
     if (firmness && isSecret(value, meaning, firmness)) return { value, kind: meaning.kind };
   }
   if (meaning.vague) return { skipTo };

@@ -1,6 +1,7 @@
 import { type Finding, findingOf, matchesOf, startsWord } from "./finding.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import { isGenerated, looksRandom } from "./randomness.ts";
+import { isSecret } from "./values.ts";
 
 interface Format {
   kind: string;
@@ -130,6 +131,26 @@ const FORMATS: readonly Format[] = [
     pattern:
       /(?:login|auth|authenticate|credentials?)(?: ?= ?)?\(["'][^\s"']{1,64}["'], ?["'](?<secret>[^\s"']{4,256})["']\)/dgi,
     accepts: (secret) => real(secret) && /[\d!@#$%]/.test(secret),
+  },
+  // Names in other scripts, where no space need come before the value.
+  {
+    kind: "password",
+    pattern:
+      /(?:密[码碼钥鑰]|口令|令牌|パスワード|トークン|비밀번호|[Пп]ароль|[Тт]окен)[ *]{0,3}[:\uff1a=是为為は는—][ *:\uff1a]{0,4}["'`「]?(?<secret>[!#-&(-_a-~]{5,255}[\w!#$%=])/dg,
+    accepts: (text) => isSecret({ start: 0, text, quoted: false }, { kind: "password", vague: false }, "label"),
+  },
+  {
+    kind: "one-time password seed",
+    cue: "seed",
+    pattern: /(?:2fa|mfa|otp|authenticator)[ _-]?seed["']?(?: is|:| ?=) ?["'`]?(?<secret>[A-Z2-7]{16,})\b/dgi,
+    accepts: (secret) => real(secret) && /^[A-Z2-7]+$/.test(secret),
+  },
+  // Straight after an API's version comes the name of a resource, unless the address itself is the key.
+  {
+    kind: "token in a URL",
+    cue: "/v",
+    pattern: /\.[a-z]{2,8}(?:\/ws)?\/v\d\/(?<secret>[\w-]{32})(?![\w/.-]?[\w/-])/dg,
+    accepts: drawn,
   },
   {
     kind: "webhook",

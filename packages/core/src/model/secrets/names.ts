@@ -27,13 +27,14 @@ const SECRET_KEY = anyOf(`api access secret private auth account signing encrypt
   subscription preshared shared`);
 /** What stands before `key` or `token` when it is only an identifier. */
 const PUBLIC = anyOf(`public pub publishable cache primary foreign sort partition idempotency page next continuation
-  row object routing dedupe? lookup site host gpg unexpected invalid design`);
+  row object routing dedupe? lookup site host gpg unexpected invalid design s3 bucket blob`);
 /** What stands before `password` in the name of a button or a switch. */
 const ACTION = anyOf("no use show hide forgot confirm reset change enter ask require has invalid wrong");
 /** What follows when the value is about the secret: `PASSWORD_FILE`, `secretName`. */
 const ABOUT = anyOf(`names? ids? file(?:name)? path dir url uri endpoint arn ref type kind hash(?:ed)? digest sha\\d*
   fingerprint checksum algorithm alg length len size count limit ttl expir\\w+ policy pattern regex format prefix suffix
-  field label header param version error message text hint prompt placeholder input env var address users?(?:name)? public`);
+  field label header param version error message text hint prompt placeholder input env var address users?(?:name)? public
+  hashers? encoder provider class backend strategy method scheme mode`);
 /** What follows when it is still the secret itself: `API_KEY_PROD`, `TOKEN_2`. */
 const VARIANT = anyOf(String.raw`v?\d+ prod(?:uction)? stag(?:e|ing) dev(?:elopment)? test qa uat live local ci old new
   backup primary secondary value base b64 base64 hex raw plain(?:text)? confirm(?:ation)? admin root`);

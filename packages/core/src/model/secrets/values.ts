@@ -26,7 +26,7 @@ const QUOTED = /(?:[bruNEL@](?=["']))?("""|\\{0,3}["'`])([^\n]{0,4096}?)\1/y;
 const BARE = /["'`]?([^\s"'`]{1,4096})/y;
 const EXPRESSION = /^[!@(&*]*[A-Za-z_][\w$]*(?:(?:\??\.|::|->)[A-Za-z_][\w$]*)*(?:[([<]|!?$)/;
 const LOCATION =
-  /^(?:[a-z+]{2,12}:\/\/|arn:|~\/|\.{1,2}\/|[A-Z]:\\|\/[a-z._-]+(?:\/|$)|\/Users\/|(?:[a-z][a-z\d._-]*\/){2})|\.(?:pem|json|txt|key|[jt]sx?|py|md|ya?ml|rs|go|html|p12)(?::\d+)*$|^[\w.+-]+@[a-z][\w-]*\.[a-z.]+$/;
+  /^(?:[a-z+]{2,12}:\/\/|arn:|~\/|\.{1,2}\/|[A-Z]:\\|\/[a-z._-]+(?:\/|$)|\/Users\/|(?:[a-z][a-z\d._-]*\/){2}|[a-z]{3,}\/\d+\/)|\.(?:pem|json|txt|key|[jt]sx?|py|md|ya?ml|rs|go|html|p12|png|jpe?g|pdf|csv|zip|gz)(?::\d+)*$|^[\w.+-]+@[a-z][\w-]*\.[a-z.]+$/;
 /** Words with digits that describe a secret: algorithms, encodings, sizes, versions, dates and tickets. */
 const TERM =
   /^(?:(?:base|sha|md|utf|aes|rsa?|hs|es|ps|ed|x|p|argon|pbkdf|pkcs|blake|chacha|bcrypt|oauth|tls|ssl|https?|ipv|u?int|float|[uif]|secp|fido|iso|rfc|cve|varchar|char|s|ec|k|auth|ios|win|python|node)[-(]?\d+(?:[a-z]{1,3}\d?|array)?|1password|[23]fa|\d+\+?-?(?:bits?|bytes?|char(?:acter)?s?|digits?|days?|hours?|min(?:ute)?s?|[a-z]{1,2})|v?\d+(?:[.:-]\d+)+\w*)(?:$|[-/+_(](?![^-/+_]{13}))/i;
