@@ -6,7 +6,6 @@ import type { Document, Entry } from "../../model/documents/document.ts";
 import { withoutMarks } from "../../model/documents/stamp.ts";
 import type { FileRef } from "../../model/spaces.ts";
 import type { MemoryFiles } from "./files.ts";
-import { syncDir } from "./sync-location.ts";
 
 /** Who wrote a line or a session log, and the generation of the commit that says so. */
 export type Credit = [authors: string, generation: number];
@@ -81,8 +80,8 @@ export class Credits {
   private readonly dir: string;
   private loaded: { version: string; table: CreditTable } | undefined;
 
-  constructor(files: Pick<MemoryFiles, "stateDir">) {
-    this.dir = syncDir(files.stateDir("shared"), "shared");
+  constructor(files: Pick<MemoryFiles, "creditsDir">) {
+    this.dir = files.creditsDir();
   }
 
   get file(): string {

@@ -12,7 +12,7 @@ import { checkLimits } from "../../model/documents/limits.ts";
 import { belongsTo, type FileRef, type Space } from "../../model/spaces.ts";
 import { home, project } from "../context.ts";
 import { isLeftover } from "./leftovers.ts";
-import { noteCreated } from "./sync-location.ts";
+import { noteCreated, syncDir } from "./sync-location.ts";
 
 /** The memory files of one project and its user, as text. Symbolic links inside a space are never followed. */
 export class MemoryFiles {
@@ -32,6 +32,11 @@ export class MemoryFiles {
   /** Where the space's locks, caches and sync history go. The shared and private spaces have the same one. */
   stateDir(space: Space): string {
     return space === "user" ? this.home.stateDir : this.project.stateDir;
+  }
+
+  /** Where sync keeps who wrote what. It holds for a view of the files that has its own caches, too. */
+  creditsDir(): string {
+    return syncDir(this.project.stateDir, "shared");
   }
 
   absolute({ space, path }: FileRef): string {
