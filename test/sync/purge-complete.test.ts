@@ -149,6 +149,22 @@ describe("a bucket with versioning", () => {
     ]);
   });
 
+  test("keeps no plain version once a key is set, and says so for as long as it refuses", async () => {
+    const { shop, versions } = await onBucket("keyed", true);
+    const [{ Key, VersionId }] = await versions();
+    const hold = (Status) =>
+      minio().client.send(new PutObjectLegalHoldCommand({ Bucket: "keyed", Key, VersionId, LegalHold: { Status } }));
+    await hold("ON");
+    expect(await shop.run(["key", "set"], { input: await shop.cpr("key", "new") })).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/Unencrypted copies may be left.*sync --encrypt/s),
+    });
+    await hold("OFF");
+    await shop.cpr("sync", "--encrypt");
+    expect(await versions()).toEqual([expect.objectContaining({ Key, IsLatest: true })]);
+    expect((await versions())[0].VersionId).not.toBe(VersionId);
+  });
+
   test.each([
     ["unlisted", 1],
     ["memory", 0],

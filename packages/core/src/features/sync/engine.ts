@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { CprError, messageOf } from "../../base/errors.ts";
 import { withLock } from "../../base/files/lock.ts";
 import { inParallel } from "../../base/parallel.ts";
 import { loadCredits } from "../../workspace/memory/credits.ts";
@@ -50,7 +51,7 @@ export class SyncEngine {
   sync(target: Target, options: SyncOptions = {}): Promise<Outcome> {
     const work = async (): Promise<Outcome> => {
       try {
-        return await this.attempt(target, options);
+        return await this.withoutPlainCopies(target, options, await this.attempt(target, options));
       } catch (error) {
         if (!(error instanceof DamagedHistory) || options.dryRun) throw error;
         const { team, encrypted } = loadState(this.folder.dir);
@@ -137,11 +138,25 @@ export class SyncEngine {
     await remote.deleteObjects([...(await remote.objects())].flatMap(([id, keys]) => (reached.has(id) ? [] : keys)));
   }
 
+  /** Encrypting replaces each object, and a bucket's old versions and a sync client's copies still have it in plain. */
+  private async withoutPlainCopies({ remote }: Target, options: SyncOptions, outcome: Outcome): Promise<Outcome> {
+    const { plainCopies, ...state } = outcome.state;
+    if (plainCopies !== remote.name || !options.encrypt || options.dryRun || outcome.failure) return outcome;
+    try {
+      await remote.eraseExcept(new Set());
+    } catch (cause) {
+      return { ...outcome, failure: new CprError(`Unencrypted copies may be left. ${messageOf(cause)}`) };
+    }
+    saveState(this.folder.dir, state);
+    return { ...outcome, state };
+  }
+
   /** Ids stay the same, so no folder's history changes. The format goes last: until then, running this again resumes. */
   private async encrypt({ remote, team }: Target, options: SyncOptions): Promise<Outcome> {
     const plain = remote.withoutKey();
     const outcome = await this.attempt({ remote: plain, team }, { ...options, deep: true });
     if (outcome.failure || options.dryRun) return outcome;
+    saveState(this.folder.dir, { ...outcome.state, plainCopies: remote.name });
     await inParallel(await plain.objects(), async ([id, keys]) => {
       const commit = (await plain.getCommit(id)) ?? (await remote.getCommit(id));
       await remote.deleteObjects(commit ? keys.filter((key) => !/-[\da-f]{32}(?:\.\d+)?$/.test(key)) : keys);

@@ -34,6 +34,8 @@ export interface FolderState {
   team?: string;
   /** The name of the remote, if it was encrypted. */
   encrypted?: string;
+  /** The name of a remote that this folder encrypted, until its old versions and copies are deleted. */
+  plainCopies?: string;
 }
 
 export function emptyState(): FolderState {
