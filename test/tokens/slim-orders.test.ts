@@ -23,6 +23,8 @@ test("every prohibition, requirement and warning stays loaded, wherever it stand
     "**REQUIRED**: a fixture for each carrier.",
     "Prices are cents, and we avoid floats.",
     "No force pushes.",
+    "Hands off the vendor folder.",
+    "Stay away from the ledger tables.",
     "Before a merge, make sure that the queue is empty.",
     "Ask first about schema changes.",
     "> [!WARNING]\n> The seed script empties the database.",

@@ -20,7 +20,7 @@ const ABSOLUTE = anyOf(
 const FORBIDS = [
   anyOf(
     "(?:should|may|ought)[*_ ]+not|shouldn't|you (?:cannot|can't)|not (?:be )?(?:allowed|permitted|acceptable|accepted|mergeable)|disallowed|banned|" +
-      "avoid(?:ed)?|refrain|off[- ]limits|under no circumstances?|on no account|not to be|" +
+      "avoid(?:ed)?|refrain|off[- ]limits|hands[- ]off|(?:stay|keep) (?:away|out)|steer clear|under no circumstances?|on no account|not to be|" +
       "(?:cannot|can't) (?:be (?:undone|reverted|edited|changed|modified|used|skipped|combined)|have|contain|exceed|import|depend)|" +
       "nothing (?:ships|merges|lands|may|is (?:merged|released|deployed))|" +
       `only (?:\\S+ ){0,4}(?:when|if|after|once|upon|on request)|unless|explicitly (?:asks?|asked|request(?:s|ed)?|told|approve[sd]?)|` +
