@@ -18,8 +18,10 @@ describe.skipIf(process.platform === "win32")("other users of the machine", () =
     await shop.cpr("init", "--yes");
     await shop.cpr("remember", "--private", "Okapi");
     await shop.cpr("sync");
-    const folders = privateFolders(shop);
-    expect(openAmong([...folders, ...within(folders[0]), ...within(folders[2]), ...within(folders[3])])).toEqual([]);
+    await shop.cpr("search", "Okapi");
+    await shop.hook("SessionStart", { source: "startup" });
+    await shop.idle();
+    expect(openAmong(privateFolders(shop).flatMap(within))).toEqual([]);
     expect(modeOf(shop.path(".cpr/MEMORY.md"))).toBe(0o666 & ~process.umask());
   });
 

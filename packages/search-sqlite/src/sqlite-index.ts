@@ -1,5 +1,6 @@
-import { mkdirSync, rmSync, truncateSync } from "node:fs";
+import { existsSync, rmSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { makeFolder, writeInPlace } from "@cpr-memory/core/base/files/privacy";
 import { fingerprint, ifPresent } from "@cpr-memory/core/base/files/read";
 import {
   type Hit,
@@ -116,7 +117,11 @@ export class SqliteIndex implements SearchIndex {
       // SQLite would not notice that the file was deleted, or replaced by one with the same count of changes.
       if (this.open?.seen !== current()) this.close();
       if (!this.open) {
-        if (this.path !== IN_MEMORY) mkdirSync(dirname(this.path), { recursive: true });
+        if (this.path !== IN_MEMORY && !existsSync(this.path)) {
+          // SQLite would create it open to other users, and gives its journal the same mode.
+          makeFolder(dirname(this.path));
+          writeInPlace(this.path, "", "a");
+        }
         this.open = { connection: new Connection(this.path), seen: current() };
       }
       const changes = this.open.connection.writes;

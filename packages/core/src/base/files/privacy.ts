@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 
 const OTHERS = 0o077;
@@ -19,6 +19,11 @@ export function keepPrivate(...paths: string[]): void {
 export function modeAt(path: string, existing: number | undefined): number | undefined {
   if (isPrivate(path)) return (existing ?? 0o600) & 0o700;
   return existing === undefined ? undefined : existing & 0o7777;
+}
+
+/** For logs and markers, which are appended to or created once, and so cannot be replaced whole. */
+export function writeInPlace(path: string, text: string, flag: "a" | "w" | "wx"): void {
+  writeFileSync(path, text, { flag, mode: modeAt(path, undefined) });
 }
 
 export function makeFolder(path: string): void {

@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { writeInPlace } from "../../base/files/privacy.ts";
 import type { Space } from "../../model/spaces.ts";
 
 /** Where a space's history and sync state go, given its `.state/`. */
@@ -17,5 +18,5 @@ export function createdList(dir: string): string {
  */
 export function noteCreated(stateDir: string, space: Space, path: string): void {
   const dir = syncDir(stateDir, space);
-  if (existsSync(dir)) appendFileSync(createdList(dir), `${path}\n`);
+  if (existsSync(dir)) writeInPlace(createdList(dir), `${path}\n`, "a");
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync } from "node:fs";
+import { makeFolder, writeInPlace } from "../../base/files/privacy.ts";
 import type { Document } from "../../model/documents/document.ts";
 import { piecesOf } from "../../model/merge/pieces.ts";
 import { versionHash } from "../../model/merge/retired.ts";
@@ -17,8 +17,8 @@ export function noteWritten(files: MemoryFiles, { space, path }: FileRef, before
     .filter(({ text, part }) => part.id && !texts.has(text))
     .map(({ text, part }) => `${[path, part.id, versionHash(text), ids.has(part.id) ? "" : "new"].join("\0")}\n`);
   const dir = syncDir(files.stateDir(space), space);
-  mkdirSync(dir, { recursive: true });
-  appendFileSync(createdList(dir), lines.join(""));
+  makeFolder(dir);
+  writeInPlace(createdList(dir), lines.join(""), "a");
 }
 
 /**

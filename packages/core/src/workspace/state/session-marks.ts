@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Provider } from "../../base/container.ts";
 import { provide } from "../../base/container.ts";
 import { codeOf } from "../../base/errors.ts";
+import { makeFolder, writeInPlace } from "../../base/files/privacy.ts";
 import { ifPresent, readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import { slugOf } from "../../model/spaces.ts";
@@ -61,12 +62,12 @@ export class SessionMarks {
   /** Where no mark can be made, saying a thing twice is better than never. */
   private create(path: string, content: string): boolean {
     try {
-      mkdirSync(join(path, ".."), { recursive: true });
+      makeFolder(join(path, ".."));
     } catch {
       return true;
     }
     try {
-      writeFileSync(path, content, { flag: "wx" });
+      writeInPlace(path, content, "wx");
       return true;
     } catch (error) {
       return codeOf(error) !== "EEXIST";

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../../base/errors.ts";
+import { writeInPlace } from "../../base/files/privacy.ts";
 import { ifPresent } from "../../base/files/read.ts";
 
 /** A worker ends itself after this long, whatever it is doing. All of its work can be resumed. */
@@ -29,7 +30,7 @@ export class WorkerSlot {
   claim(pid?: number): boolean {
     if (this.isAbandoned()) rmSync(this.path, { force: true, recursive: true });
     try {
-      writeFileSync(this.path, String(pid ?? ""), { flag: "wx" });
+      writeInPlace(this.path, String(pid ?? ""), "wx");
       return true;
     } catch (error) {
       if (codeOf(error) === "EEXIST") return false;

@@ -1,18 +1,8 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { isExpected, messageOf } from "../../../base/errors.ts";
-import { makeFolder, modeAt } from "../../../base/files/privacy.ts";
+import { makeFolder, modeAt, writeInPlace } from "../../../base/files/privacy.ts";
 import { ifPresent } from "../../../base/files/read.ts";
 import { takeAfter } from "../../../base/files/write.ts";
 import { breathe, inParallel } from "../../../base/parallel.ts";
@@ -102,7 +92,7 @@ export class SyncFolder {
     if (created.length === 0) return;
     await this.files.locked(this.space, () => {
       const later = this.created().slice(created.length);
-      writeFileSync(createdList(this.dir), later.map((path) => `${path}\n`).join(""));
+      writeInPlace(createdList(this.dir), later.map((path) => `${path}\n`).join(""), "w");
     });
   }
 
@@ -112,7 +102,7 @@ export class SyncFolder {
    */
   async apply(state: FolderState, updates: Update[], scan: Scan): Promise<Held[]> {
     const skipped: Held[] = [];
-    if (updates.length > 0) mkdirSync(this.staging, { recursive: true });
+    if (updates.length > 0) makeFolder(this.staging);
     // Waiting for the disk is most of a first pull, and it can flush many files at once.
     await inParallel(updates.entries(), async ([index, { path, text, expected }]) => {
       if (text === undefined) return;

@@ -1,6 +1,7 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CprError } from "../../../base/errors.ts";
+import { writeInPlace } from "../../../base/files/privacy.ts";
 import { ifPresent } from "../../../base/files/read.ts";
 import { writeAtomic } from "../../../base/files/write.ts";
 import { decodeCommit, type Encoded, isNamedBy } from "../../../model/commits/codec.ts";
@@ -52,7 +53,7 @@ export class CommitStore {
     const header = headerOf(encoded);
     if (!this.readOnly) {
       writeAtomic(join(this.objects, encoded.id), encoded.bytes);
-      appendFileSync(this.index, indexLine(header));
+      writeInPlace(this.index, indexLine(header), "a");
     }
     this.loaded.set(encoded.id, encoded);
     this.headers.set(encoded.id, header);
