@@ -16,7 +16,7 @@ import {
   TELLING_FROM_USER,
 } from "./worth.ts";
 
-const LEAST_WORTH = 2.6;
+const LEAST_WORTH = 2.7;
 const MOST_SENTENCES = 3;
 const LONGEST_PASSAGE = 420;
 /** Of a longer message only this much is read: the rest is a paste or a dump. */
@@ -125,11 +125,12 @@ function passagesOf(block: Block, { source, signals, cues, gist, following }: Re
     if (/[:：]$/.test(text)) {
       // Under "From now on:" each item is a rule of its own.
       if (best.kind === "rule" && following.length > 0 && signals.has("lasting", plain(text))) continue;
-      if (following.length === 0) worth -= best.worth < 4 || byUser ? 1.5 : 0.5;
+      if (following.length === 0) worth -= byUser ? 2.5 : best.worth < 4 ? 1.5 : 0.5;
       text = `${text} ${following.join("; ")}`.replace(/[:：]? ?$/, "");
     }
     // "The issue is that the format is wrong" is of no use without the session around it.
-    if (!byUser && namesIn(text) === 0) worth -= 0.4 * Math.max(0, 8 - termsOf(text).length);
+    if (!byUser && namesIn(text) === 0)
+      worth -= lengthOf(text) < 60 ? 4 : 0.2 + 0.5 * Math.max(0, 8 - termsOf(text).length);
     passages.push({ kind: best.kind, text, worth });
   }
   return passages;

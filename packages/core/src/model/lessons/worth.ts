@@ -85,5 +85,5 @@ export function judgeUser(sentence: string, source: LessonSource, signals: Signa
   if (own.worth >= 3 && (own.kind !== "open" || text.length > 30)) return { ...own, worth: own.worth + 1 };
   if (stands || signals.has("steering", text))
     return { kind: "decision", worth: (source === "prompt" ? 4.2 : 5) + own.worth / 3 };
-  return { ...own, worth: signals.has("reason", text) ? own.worth + 1 : 0 };
+  return { ...own, worth: 0 };
 }

@@ -5,7 +5,7 @@ export const EVERYDAY = `add agent app apply approach ask back bad base best bet
   function give good great handle happen help idea implement improve include info input issue item keep kind know last later leave line
   list little load local log long look lot main make many mean merge message method miss mode move name new next note number old open
   option order output overview part pass path place plan point possible pr problem process project provide pull push put question read
-  ready real reason remove repo report request result return review right run say second seem send set show side similar simple small
+  readme ready real reason remove repo report request result return review right run say second seem send set show side similar simple small
   source start state status step stop string support system take talk task tell test text think time tool try two type understand update
   user value version view work write wrong
   able allow alternative auto available bit block class codebase compile copy couple day decide describe detect develop direct display easy
