@@ -10,6 +10,7 @@ export const BUILT_IN_PLUGINS: LazyPlugin[] = [
   { provides: { storage: ["s3"] }, load: () => import("@cpr-memory/storage-s3") },
   { provides: { storage: ["redis", "rediss"] }, load: () => import("@cpr-memory/storage-redis") },
   { provides: { compressors: ["ccl"] }, load: () => import("@cpr-memory/compress-ccl") },
+  { provides: { extractors: ["cues"] }, load: () => import("@cpr-memory/core/features/capture/cue-plugin") },
   { provides: { indexes: ["sqlite"] }, load: () => import("@cpr-memory/search-sqlite") },
   {
     provides: { tokenizers: ["o200k_base", "cl100k_base"] },

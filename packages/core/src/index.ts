@@ -9,6 +9,7 @@ export type { Document, Entry, Field } from "./model/documents/document.ts";
 export type { Block, Outline } from "./model/documents/outline.ts";
 export type { DocumentSchema, Span, Tier } from "./model/documents/schema.ts";
 export { headingSections, listItems } from "./model/documents/split.ts";
+export type { Candidate, Message } from "./model/lessons/lesson.ts";
 export type { CompressionTier } from "./model/settings.ts";
 export type { Tokenizer, TokenizerFactory } from "./model/tokens/tokenizer.ts";
 export type { Agent, ImportSource, ImportSources } from "./ports/agent/agent.ts";
@@ -34,6 +35,7 @@ export type {
   TranscriptSource,
 } from "./ports/agent/transcripts.ts";
 export type { Compressor } from "./ports/compressor.ts";
+export type { Extractor } from "./ports/extractor.ts";
 export { definePlugin, type Plugin } from "./ports/plugin.ts";
 export type { SearchIndex, SearchIndexFactory } from "./ports/search-index.ts";
 export {

@@ -16,6 +16,7 @@ export interface Settings {
   tokens: { encoding: string; budgets: Record<string, number> };
   slim: { dir: string };
   sync: { auto: boolean; interval: number };
+  lessons: { extractor: string };
   search: { index: string };
   recall: { fixes: boolean; warnings: boolean; topics: boolean; subagents: boolean };
   preserve: { maxLines: number };
@@ -30,6 +31,7 @@ export const DEFAULTS: Settings = {
   tokens: { encoding: "o200k_base", budgets: {} },
   slim: { dir: "docs/agent" },
   sync: { auto: true, interval: 5 },
+  lessons: { extractor: "cues" },
   search: { index: "sqlite" },
   recall: { fixes: true, warnings: true, topics: true, subagents: true },
   preserve: { maxLines: 280 },

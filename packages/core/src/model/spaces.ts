@@ -68,3 +68,6 @@ export function isDerived({ space, path }: FileRef): boolean {
 export function rawFolder(name: string): string {
   return `raw/${name}`;
 }
+
+/** What was taken back with `cpr forget`. */
+export const FORGOTTEN: FileRef = { space: "private", path: "forgotten.md" };

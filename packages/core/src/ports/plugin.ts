@@ -2,6 +2,7 @@ import type { DocumentSchema } from "../model/documents/schema.ts";
 import type { TokenizerFactory } from "../model/tokens/tokenizer.ts";
 import type { Agent } from "./agent/agent.ts";
 import type { Compressor } from "./compressor.ts";
+import type { Extractor } from "./extractor.ts";
 import type { SearchIndexFactory } from "./search-index.ts";
 import type { StorageFactory } from "./storage/storage.ts";
 
@@ -13,6 +14,7 @@ export interface Contributions {
   compressors: Compressor;
   tokenizers: TokenizerFactory;
   indexes: SearchIndexFactory;
+  extractors: Extractor;
   agents: Agent;
 }
 

@@ -82,7 +82,7 @@ test("a later rule replaces an earlier one, and a curated entry both", () => {
 });
 
 test("a forgotten rule stays away in other words too, and its opposite does not", () => {
-  const forgotten = ["Never squash merges."];
+  const forgotten = [{ text: "Never squash merges.", time: Number.MAX_SAFE_INTEGER }];
   expect(order([lesson("rule", "Don't squash merges!", 1)], { forgotten })).toEqual([]);
   expect(order([lesson("rule", "Always squash merges.", 1)], { forgotten })).toEqual(["Always squash merges."]);
 });

@@ -3,8 +3,6 @@ import { setImmediate } from "node:timers/promises";
 import type { Provider } from "../../base/container.ts";
 import { provide } from "../../base/container.ts";
 import type { Project } from "../../base/places/project.ts";
-import { printable } from "../../base/wording.ts";
-import { redact } from "../../model/secrets/redact.ts";
 import type { SessionLog } from "../../model/session-log/log.ts";
 import { formatSessionLog } from "../../model/session-log/log-format.ts";
 import { parseSessionLog } from "../../model/session-log/log-parse.ts";
@@ -20,12 +18,15 @@ import type { MemoryFiles } from "../../workspace/memory/files.ts";
 import { files } from "../../workspace/memory/files.ts";
 import type { SessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { cleaner } from "./clean.ts";
 import { DigestBuilder, type Listener } from "./digest/builder.ts";
 import { type Digest, emptyDigest } from "./digest/digest.ts";
 import { withHandEdits } from "./digest/hand-edits.ts";
+import { noLessonState } from "./digest/lessons.ts";
 import { digestLog, utc } from "./digest/to-log.ts";
 import type { Forgotten } from "./forgotten.ts";
 import { forgotten } from "./forgotten.ts";
+import { type LessonReader, lessonReader } from "./lesson-reader.ts";
 import { LogFiles, logName } from "./log-files.ts";
 import { projectFolders } from "./project-folders.ts";
 import { RAW_START, RawText } from "./raw-text.ts";
@@ -45,12 +46,6 @@ export interface CaptureRequest extends TranscriptRef {
   waitMs?: number;
 }
 
-/** Text as it can be stored and read back: no control characters, which could also hide a secret, and no half pairs. */
-function wellFormed(text: string): string {
-  if (!/[^\t\n -~\u00a0-\u2029\u202f-\u2065\u206a-\ud7ff\ue000-\uffff]/.test(text)) return text;
-  return printable(text.replace(/\r\n?/g, "\n")).replace(/\p{Cs}/gu, "\uFFFD");
-}
-
 type Compaction = Parameters<Listener["compacted"]>[0];
 
 /**
@@ -66,6 +61,7 @@ export class Capturer {
     private readonly catalog: SessionCatalog,
     private readonly events: EventLog,
     private readonly identity: Identity,
+    private readonly lessons: LessonReader,
   ) {}
 
   /** A function that captures one transcript. It remembers which logs there were, so each batch needs a new one. */
@@ -106,13 +102,15 @@ export class Capturer {
 
     const raw = new RawText(sessionId, state.raw);
     const compactions: Compaction[] = [];
-    const clean = async (text: string): Promise<string> => forgotten.without(await redact(wellFormed(text))).trim();
+    const clean = cleaner(forgotten);
     const listener: Listener = {
       said: (...message) => raw.add(...message),
       abandoned: (from, to) => raw.abandon(from, to),
       compacted: (compaction) => compactions.push(compaction),
     };
-    const builder = new DigestBuilder(digest, clean, listener, roots);
+    digest.lessons ??= state.name ? await this.lessons.fromConversation(state.name) : noLessonState();
+    const lessons = await this.lessons.tracker(digest.lessons);
+    const builder = new DigestBuilder(digest, clean, listener, lessons, roots);
     const flush = async (): Promise<void> => {
       if (digest.started === undefined) return;
       const started = utc(digest.started);
@@ -131,14 +129,20 @@ export class Capturer {
       await setImmediate();
       breathed = performance.now();
     }
-    if (request.lastReply) await builder.announce(request.lastReply);
+    await builder.finish(request.lastReply);
     await flush();
     for (const compaction of compactions) await this.logCompaction(sessionId, compaction);
     if (state.name) this.writeDigest(state.name, request, base, this.asWritten(digest, state.name));
     states.write(sessionId, { ...state, signature, cursor: reading.cursor(), raw: raw.position });
 
     const log = state.name ? digestFile(state.name) : undefined;
-    return { sessionId, transcript, log, changed: files.changes > changes, problems: reading.problems() };
+    return {
+      sessionId,
+      transcript,
+      log,
+      changed: files.changes > changes,
+      problems: [...reading.problems(), ...lessons.problems],
+    };
   }
 
   /** As it reads back from its file, so that it can be compared with what the file holds. */
@@ -181,4 +185,5 @@ export const capturer: Provider<Capturer> = provide(Capturer, [
   sessionCatalog,
   events,
   identity,
+  lessonReader,
 ]);

@@ -1,4 +1,5 @@
-export type LessonKind = "rule" | "cause" | "decision" | "dead-end" | "open";
+export const KINDS = ["rule", "cause", "decision", "dead-end", "open"] as const;
+export type LessonKind = (typeof KINDS)[number];
 
 /** `closing` is the reply that ends a turn. Tool output and other agents' messages are no source, so they cannot plant a rule. */
 export type LessonSource = "prompt" | "answer" | "refusal" | "plan" | "reply" | "closing" | "summary";
@@ -24,11 +25,6 @@ export interface Candidate {
   worth: number;
   /** As the text spells them: a path, or only a name. */
   files: string[];
-}
-
-/** What a plugin implements to find lessons its own way. */
-export interface Extractor {
-  extract(message: Message): Candidate[] | Promise<Candidate[]>;
 }
 
 export interface Lesson extends Candidate {

@@ -1,6 +1,6 @@
 import { oneLine } from "../../base/wording.ts";
 import { escapeMarks } from "../documents/stamp.ts";
-import type { FailedAttempt, SessionLog } from "./log.ts";
+import type { FailedAttempt, LogLesson, SessionLog } from "./log.ts";
 import { FIELDS, type FieldKey, SECTIONS, type SectionKey } from "./log-layout.ts";
 import { code, listItem, quoted } from "./markdown.ts";
 
@@ -25,6 +25,11 @@ function attempt({ command, text, error, times = 1, edited = [], worked }: Faile
     .join("\n");
 }
 
+function lesson({ kind, by, time, worth, said, text, files }: LogLesson): string {
+  const about = [kind, by, time, `worth ${worth}`, said > 1 && `said ${said} times`].filter(Boolean).join(", ");
+  return `(${about}) ${text}${files.length > 0 ? `\n- Files: ${files.map(code).join(", ")}` : ""}`;
+}
+
 /** Prose stays as it is, unless it could be taken for the log's own structure. */
 function prose(text = ""): string {
   const trimmed = text.trim();
@@ -36,6 +41,7 @@ function bodies(log: SessionLog): Record<SectionKey, string> {
   const quotation = (text = ""): string => text.trim() && quoted(text.trim());
   return {
     reference: reference(log),
+    lessons: list(log.lessons.map(lesson)),
     requests: list(log.requests.map(({ text, mark }) => (mark ? `(${mark}) ${text}` : text))),
     work: list(log.work),
     decisions: list(log.decisions),

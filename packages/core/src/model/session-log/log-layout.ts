@@ -13,10 +13,12 @@ export const FIELDS = {
   lastActivity: ["Last activity"],
   forkedFrom: ["Forked from"],
   leftOut: ["Left out"],
+  lessonsFound: ["Lessons found"],
 } as const;
 
 export const SECTIONS = {
   reference: ["Quick Reference (for AI scanning)"],
+  lessons: ["Lessons"],
   requests: ["User Requests", "Requests"],
   work: ["What I Did"],
   decisions: ["Decisions Made", "Decisions"],

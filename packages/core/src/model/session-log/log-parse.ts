@@ -1,5 +1,7 @@
+import { oneLine } from "../../base/wording.ts";
 import { splitLines } from "../documents/lines.ts";
 import { withoutMarks } from "../documents/stamp.ts";
+import type { LogLesson } from "./log.ts";
 import { type ChangedFile, type Commit, type FailedAttempt, type Request, type SessionLog, sessionLog } from "./log.ts";
 import { fieldKey, type SectionKey, sectionKey } from "./log-layout.ts";
 import { fenceTracker, itemsOf, leadingCode, RULE, unquoted } from "./markdown.ts";
@@ -22,6 +24,22 @@ export function splitDated(title: string): { time: string | undefined; rest: str
 function request(item: string): Request {
   const [lead, mark] = /^\((correction|answer|abandoned)\) /.exec(item) ?? [];
   return lead ? { text: item.slice(lead.length), mark: mark as Request["mark"] } : { text: item };
+}
+
+/** One typed by hand needs no more than its words. */
+function lesson(item: string): LogLesson {
+  const [lead = "", kind = "cause", about = ""] =
+    /^\((rule|cause|decision|dead-end|open)(,[^()]*)?\) */i.exec(item) ?? [];
+  const [text = "", files] = item.slice(lead.length).split(/\n\s*[-*+] Files: */i);
+  return {
+    kind: kind.toLowerCase() as LogLesson["kind"],
+    by: /\bagent\b/i.test(about) ? "agent" : "user",
+    time: /\d{4}-\d\d-\d\d[^,]*/.exec(about)?.[0],
+    worth: Math.min(10, Number(/worth (\d+(?:\.\d+)?)/.exec(about)?.[1] ?? 6)),
+    said: Number(/said (\d+)/.exec(about)?.[1] ?? 1),
+    text: oneLine(text),
+    files: files ? paths(files.trim()) : [],
+  };
 }
 
 function changedFile(item: string): ChangedFile {
@@ -89,6 +107,7 @@ function readSection(log: SessionLog, key: Exclude<SectionKey, "reference">, bod
   } else {
     for (const item of itemsOf(body)) {
       if (key === "requests") log.requests.push(request(item));
+      else if (key === "lessons") log.lessons.push(lesson(item));
       else if (key === "files") log.files.push(changedFile(item));
       else if (key === "commits") log.commits.push(commit(item));
       else if (key === "failures") log.failures.push(failedAttempt(item));

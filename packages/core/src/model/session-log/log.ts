@@ -1,3 +1,4 @@
+import type { Lesson } from "../lessons/lesson.ts";
 /** Something that the user said, in their words. */
 export interface Request {
   text: string;
@@ -30,6 +31,14 @@ export interface FailedAttempt {
   worked?: string;
 }
 
+/** A passage of the conversation that a later session may need. */
+export interface LogLesson extends Pick<Lesson, "kind" | "text" | "by" | "worth" | "said"> {
+  /** ISO 8601. One that was typed by hand has none. */
+  time?: string;
+  /** The files that it is about, beyond those that its text names. */
+  files: string[];
+}
+
 export interface PendingTask {
   text: string;
   done: boolean;
@@ -51,9 +60,12 @@ export interface SessionLog {
   forkedFrom?: string;
   /** What a very long session's digest had no room for, and where it is. */
   leftOut?: string;
+  /** How many lessons capture found. Without it, the conversation has not been read for any yet. */
+  lessonsFound?: string;
   keywords: string[];
   projects: string[];
   outcome?: string;
+  lessons: LogLesson[];
   requests: Request[];
   /** "What I did", in the logs of the session-log skill. */
   work: string[];
@@ -86,6 +98,7 @@ export function sessionLog(parts: Partial<SessionLog> = {}): SessionLog {
     topic: "",
     keywords: [],
     projects: [],
+    lessons: [],
     requests: [],
     work: [],
     decisions: [],

@@ -14,13 +14,15 @@ export type Happening =
   /** The user stopped an action, and perhaps said why. */
   | { type: "refusal"; command: string | undefined; text: string | undefined }
   | { type: "reply"; text: string }
+  /** A plan of the agent's that the user approved. */
+  | { type: "plan"; text: string }
   /** What a sub-agent handed back. */
   | { type: "report"; text: string }
   | { type: "edit"; path: string; created: boolean; error?: string }
   /** `failed` is undefined where the agent does not know, as for a command that the user ran. */
   | { type: "command"; command: string; cwd: string; output: string; failed: boolean | undefined; commit?: string }
-  /** A call to an outside tool. */
-  | { type: "tool"; name: string; error?: string }
+  /** A call to an outside tool. `recorded` is the text that it saved, if the tool is cpr's. */
+  | { type: "tool"; name: string; error?: string; recorded?: string }
   | { type: "task"; id: string; text?: string; status?: TaskStatus }
   /** Replaces the whole list. */
   | { type: "task-list"; tasks: { text: string; status: TaskStatus }[] }

@@ -25,6 +25,7 @@ const preferences = {
     auto: z.boolean().describe("Sync in the background after captures and edits, and pull when a session starts."),
     interval: z.number().min(0).max(60).describe("The least number of seconds between two background syncs."),
   }),
+  lessons: group({ extractor: name.describe("What finds lessons in a conversation, built in or from a plugin.") }),
   search: group({ index: name.describe("The search index's name, built in or from a plugin.") }),
   recall: group({
     fixes: z.boolean().describe("When a command fails with an error seen before, say what worked then."),

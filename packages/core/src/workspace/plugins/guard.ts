@@ -153,6 +153,9 @@ export function guarded(plugin: Plugin, specifier: string): Plugin {
       const tokenizer = await attempt(create, onError);
       return { name: tokenizer.name, count: (text) => attempt(() => tokenizer.count(text), onError) };
     }),
+    extractors: mapped(plugin.extractors, (extractor, name) => ({
+      extract: (message) => attempt(() => extractor.extract(message), blame(`extractor "${name}"`)),
+    })),
     agents: mapped(plugin.agents, (agent, name) => guardedAgent(agent, blame(`agent "${name}"`))),
     indexes: mapped(plugin.indexes, (open, name) => (folder) => attempt(() => open(folder), blame(`index "${name}"`))),
   };

@@ -16,6 +16,7 @@ const NOUNS: Record<keyof Contributions, string> = {
   compressors: "compressor",
   tokenizers: "tokenizer",
   indexes: "search index",
+  extractors: "lesson extractor",
   agents: "agent",
 };
 

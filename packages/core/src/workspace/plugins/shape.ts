@@ -91,6 +91,7 @@ const CONTRIBUTIONS: Record<keyof Contributions, Rule> = {
   compressors: ["an object with compress()", (value) => isObject(value) && isFunction(value.compress)],
   tokenizers: FUNCTION,
   indexes: FUNCTION,
+  extractors: ["an object with extract()", (value) => isObject(value) && isFunction(value.extract)],
   agents: ["an object", isObject],
 };
 

@@ -1,9 +1,9 @@
 import { checksum } from "../../../base/checksum.ts";
 import { oneLine, shorten } from "../../../base/wording.ts";
-import type { Request } from "../../../model/session-log/log.ts";
 import { isWithin, resolvePath } from "../../../model/shell/paths.ts";
 import type { Happening, SessionEvent } from "../../../ports/agent/transcripts.ts";
 import { addWithin, type Digest } from "./digest.ts";
+import type { LessonTracker, Source } from "./lessons.ts";
 import { commandLine, excerpt, isCorrection, openingOf } from "./wording.ts";
 import { type Clean, WorkTracker } from "./work.ts";
 
@@ -13,7 +13,10 @@ const FIRST_REQUESTS = 10;
 const MAX_TASKS = 100;
 const LENGTHS = { request: 1500, reply: 3000, summary: 20_000, line: 200 };
 
-export type Speaker = "User" | "Assistant" | "Sub-agent" | "Compaction summary";
+/** After one of these, the reply before it did not close its turn. */
+const GOES_ON = new Set<SessionEvent["type"]>(["edit", "command", "tool", "task", "task-list", "rewind"]);
+
+export type Speaker = "User" | "Assistant" | "Approved plan" | "Sub-agent" | "Compaction summary";
 
 /** Told of what belongs outside the digest. The text is redacted. */
 export interface Listener {
@@ -30,6 +33,7 @@ export class DigestBuilder {
     private readonly digest: Digest,
     private readonly clean: Clean,
     private readonly listener: Listener,
+    private readonly lessons: LessonTracker,
     /** The project's folders on this machine. A session recorded elsewhere has its first folder as the root. */
     private readonly roots: readonly string[],
   ) {
@@ -42,14 +46,18 @@ export class DigestBuilder {
     this.digest.lastActivity = Math.max(this.digest.lastActivity, event.time);
   }
 
-  /** For a reply that a hook reports before it reaches the transcript. One that was already read is not news. */
-  async announce(reply: string): Promise<void> {
-    const text = await this.clean(reply);
-    if (text && !this.digest.replies.includes(checksum(text))) this.digest.lastReply = excerpt(text, LENGTHS.reply);
+  /** `reply` is one that a hook reports before it reaches the transcript. One that was already read is not news. */
+  async finish(reply = ""): Promise<void> {
+    const { digest } = this;
+    const text = reply && (await this.clean(reply));
+    const isNews = text !== "" && !digest.replies.includes(checksum(text));
+    if (isNews) digest.lastReply = excerpt(text, LENGTHS.reply);
+    await this.lessons.show(isNews ? { text, turn: digest.turn, time: digest.lastActivity } : undefined);
   }
 
   private async apply(event: SessionEvent): Promise<boolean> {
-    const { digest } = this;
+    const { digest, lessons } = this;
+    if (GOES_ON.has(event.type)) await lessons.settle("reply");
     switch (event.type) {
       case "place": {
         const root = this.roots.filter((folder) => isWithin(folder, event.cwd)).sort((a, b) => b.length - a.length)[0];
@@ -65,26 +73,31 @@ export class DigestBuilder {
         return false;
       case "prompt":
         digest.turn = event.turn - digest.inherited;
-        return this.request(event.text, event.time);
+        return this.request(event.text, event.time, "prompt");
       case "answer":
         return this.request(`${event.question} → ${event.text}`, event.time, "answer");
       case "refusal":
         if (event.command) addWithin(digest.refused, commandLine(await this.clean(event.command)), 10);
-        return this.request(event.text ?? "", event.time, "correction");
+        return this.request(event.text ?? "", event.time, "refusal");
       case "rewind":
         this.rewind(event.turn - digest.inherited);
         return false;
       case "reply": {
-        const text = await this.say("Assistant", event.text, event.time);
+        const text = await this.say("Assistant", event.text, event.time, "reply");
         if (!text) return false;
         digest.lastReply = excerpt(text, LENGTHS.reply);
         addWithin(digest.replies, checksum(text), 16);
         return true;
       }
+      case "plan":
+        return (await this.say("Approved plan", event.text, event.time, "plan")) !== "";
       case "report":
         return (await this.say("Sub-agent", event.text, event.time)) !== "";
       case "summary":
-        digest.summary = excerpt(await this.say("Compaction summary", event.text, event.time), LENGTHS.summary);
+        digest.summary = excerpt(
+          await this.say("Compaction summary", event.text, event.time, "summary"),
+          LENGTHS.summary,
+        );
         return digest.summary !== "";
       case "compaction": {
         const lastWords = digest.requests.findLast(({ mark }) => mark !== "abandoned")?.text;
@@ -94,9 +107,12 @@ export class DigestBuilder {
       case "edit":
         return this.work.edit(event);
       case "command":
+        if (event.failed === false && /\b(?:cpr|git) /.test(event.command))
+          lessons.ran(await this.clean(event.command));
         // A command that the user ran before asking anything only leads up to the session.
         return (await this.work.command(event)) && (event.failed !== undefined || digest.started !== undefined);
       case "tool":
+        if (event.recorded && !event.error) lessons.keeper.recorded(await this.clean(event.recorded));
         return this.work.tool(event);
       case "task":
         return this.task(event);
@@ -111,20 +127,23 @@ export class DigestBuilder {
     return shorten(oneLine(await this.clean(text)), LENGTHS.line);
   }
 
-  private async say(speaker: Speaker, recorded: string, time: number): Promise<string> {
+  private async say(speaker: Speaker, recorded: string, time: number, source?: Source): Promise<string> {
     const text = await this.clean(recorded);
-    if (text) this.listener.said(speaker, text, this.digest.turn, time);
+    const { turn } = this.digest;
+    if (text) this.listener.said(speaker, text, turn, time);
+    if (text && source) await this.lessons.said(source, { text, turn, time });
     return text;
   }
 
-  private async request(recorded: string, time: number, given?: Request["mark"]): Promise<boolean> {
+  private async request(recorded: string, time: number, source: "prompt" | "answer" | "refusal"): Promise<boolean> {
     const { digest } = this;
-    const whole = await this.say("User", recorded, time);
+    const whole = await this.say("User", recorded, time, source);
     if (!whole) return false;
     digest.opening ??= openingOf(whole);
     if (digest.started === undefined) digest.namedAfter = digest.opening;
     const text = excerpt(whole, LENGTHS.request);
-    const mark = given ?? (digest.requests.length > 0 && isCorrection(text) ? "correction" : undefined);
+    const corrects = source === "refusal" || (digest.requests.length > 0 && isCorrection(text));
+    const mark = source === "answer" ? source : corrects ? "correction" : undefined;
     const last = digest.requests.at(-1);
     if (last?.text === text && last.mark !== "abandoned") return true;
     digest.dropped.requests += addWithin(
@@ -142,6 +161,7 @@ export class DigestBuilder {
     // A rewind may or may not have put the files back, so they stay in the list.
     for (const file of digest.files) if (file.turn >= turn) file.abandoned = true;
     digest.lastReply = undefined;
+    this.lessons.keeper.rewind(turn);
     this.listener.abandoned(turn, digest.turn);
   }
 
@@ -149,6 +169,7 @@ export class DigestBuilder {
     const { tasks } = this.digest;
     const known = tasks.find((task) => task.id === id);
     const shown = text === undefined ? known?.text : await this.line(text);
+    if (shown && status === "closed") this.lessons.keeper.finished(shown);
     if (known && status === "closed") tasks.splice(tasks.indexOf(known), 1);
     else if (known) Object.assign(known, { text: shown, status: status ?? known.status });
     else if (shown && status !== "closed") addWithin(tasks, { id, text: shown, status: status ?? "open" }, MAX_TASKS);

@@ -2,6 +2,7 @@ import type { Commit, Request } from "../../../model/session-log/log.ts";
 import type { FileEffect } from "../../../model/shell/effects.ts";
 import type { TaskStatus } from "../../../ports/agent/transcripts.ts";
 import type { Failure } from "./failures.ts";
+import type { LessonState } from "./lessons.ts";
 import type { KeptRun } from "./runs.ts";
 
 /** All that is kept of a session between captures. Its text is redacted, and its size has a bound. */
@@ -33,6 +34,8 @@ export interface Digest {
   /** Checksums of the last few replies. */
   replies: number[];
   summary?: string;
+  /** Absent until the session has been read for lessons. */
+  lessons?: LessonState;
   /** How many of each had to make room for later ones. */
   dropped: { requests: number; files: number; commits: number; failures: number };
 }

@@ -1,10 +1,11 @@
-import type { SessionLog } from "../../../model/session-log/log.ts";
+import type { LogLesson, SessionLog } from "../../../model/session-log/log.ts";
 
 const VALUES = [
   "topic",
   "branch",
   "forkedFrom",
   "leftOut",
+  "lessonsFound",
   "outcome",
   "lastReply",
   "compactionSummary",
@@ -21,6 +22,15 @@ function mergeList<T>(base: T[], found: T[], next: T[], keyOf: (item: T) => stri
   return [...kept, ...found.filter((item) => !before.has(keyOf(item)) && !after.has(keyOf(item)))];
 }
 
+/** Where it is not known which lessons capture wrote, the file has the last word on all up to its own time. */
+function lessonsOf(base: SessionLog | undefined, found: SessionLog, next: SessionLog): LogLesson[] {
+  if (base?.lessonsFound || !found.lessonsFound) {
+    return mergeList(base?.lessons ?? [], found.lessons, next.lessons, ({ text }) => text);
+  }
+  const later = next.lessons.filter(({ time }) => Date.parse(time ?? "") > Date.parse(found.lastActivity ?? ""));
+  return [...found.lessons.filter(({ text }) => later.every((each) => each.text !== text)), ...later];
+}
+
 /**
  * The next version of a digest, with what a person has changed in the file. `base` is what capture wrote last. If that
  * is not known, only what capture never writes is taken to be a person's.
@@ -35,6 +45,7 @@ export function withHandEdits(base: SessionLog | undefined, found: SessionLog, n
     ...found,
     started: next.started,
     lastActivity: next.lastActivity,
+    lessons: lessonsOf(base, found, next),
     requests: mergeList(old.requests, found.requests, next.requests, ({ text }) => text),
     files: mergeList(old.files, found.files, next.files, ({ path }) => path),
     commits: mergeList(old.commits, found.commits, next.commits, ({ subject }) => subject),

@@ -4,6 +4,7 @@ import { code } from "../../../model/session-log/markdown.ts";
 import { formatRun } from "../../../model/session-log/runs.ts";
 import type { Digest } from "./digest.ts";
 import { attemptsOf } from "./failures.ts";
+import type { LessonState } from "./lessons.ts";
 
 /** In UTC, so that machines in different zones write the same log. */
 export function utc(time: number): string {
@@ -17,6 +18,13 @@ function tally(counts: [count: number, noun: string][]): string | undefined {
 function noteOn({ how, abandoned }: Digest["files"][number]): string | undefined {
   if (abandoned) return `${how} in an abandoned turn`;
   return how === "edited" ? undefined : how;
+}
+
+export function lessonFields(state: LessonState | undefined): Pick<SessionLog, "lessons" | "lessonsFound"> {
+  const lessons = (state?.shown ?? []).map(({ kind, by, time, worth, said, text, files }) => {
+    return { kind, by, time: utc(time), worth, said, text, files: files.filter((file) => !text.includes(file)) };
+  });
+  return { lessons, lessonsFound: state && String(lessons.length) };
 }
 
 /** What a digest has to say, as a session log. `rawFolder` is where the whole conversation is. */
@@ -42,6 +50,7 @@ export function digestLog(digest: Digest, rawFolder: string): SessionLog {
       [failures.filter(isUnresolved).length, "unresolved failure"],
       [digest.tasks.length, "open task"],
     ]),
+    ...lessonFields(digest.lessons),
     requests: digest.requests.map(({ text, mark }) => ({ text, mark })),
     files: digest.files.map((file) => ({ path: file.path, note: noteOn(file) })),
     commits: digest.commits,

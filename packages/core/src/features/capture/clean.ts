@@ -1,0 +1,15 @@
+import { printable } from "../../base/wording.ts";
+import { redact } from "../../model/secrets/redact.ts";
+import type { Clean } from "./digest/work.ts";
+import type { Forgotten } from "./forgotten.ts";
+
+/** Text as it can be stored and read back: no control characters, which could also hide a secret, and no half pairs. */
+function wellFormed(text: string): string {
+  if (!/[^\t\n -~\u00a0-\u2029\u202f-\u2065\u206a-\ud7ff\ue000-\uffff]/.test(text)) return text;
+  return printable(text.replace(/\r\n?/g, "\n")).replace(/\p{Cs}/gu, "\uFFFD");
+}
+
+/** Makes recorded text fit to store: without secrets, and without what was purged. */
+export function cleaner(forgotten: Forgotten): Clean {
+  return async (text) => forgotten.without(await redact(wellFormed(text))).trim();
+}

@@ -1,0 +1,7 @@
+import { extractLessons } from "../../model/lessons/extract.ts";
+import type { Plugin } from "../../ports/plugin.ts";
+import { definePlugin } from "../../ports/plugin.ts";
+
+const plugin: Plugin = definePlugin({ name: "cues", apiVersion: 1, extractors: { cues: { extract: extractLessons } } });
+
+export default plugin;

@@ -1,0 +1,33 @@
+const CURATED = [PROFILE, MEMORY, PRIVATE_MEMORY, DECISIONS, NOTES, TODO];
+/** How many of the latest events are checked for an entry that has since been deleted. */
+const EVENTS = 200;
+/** A session goes on to talk about what it has just recorded. */
+const ECHO_MS = 3_600_000;
+
+/** The texts that stand in for lessons: curated entries, and what was forgotten or deleted. */
+export class LessonBars {
+  constructor(
+    private readonly files: MemoryFiles,
+    private readonly newReader: NewReader,
+    private readonly events: EventLog,
+  ) {}
+
+  /** Changes when they may have. */
+  stamp(): string {
+    return [...CURATED, FORGOTTEN].map((file) => fingerprint(this.files.absolute(file))).join();
+  }
+
+  async read(): Promise<Pick<Standpoint, "curated" | "forgotten">> {
+    const reader = this.newReader();
+    const documents = await Promise.all(CURATED.map((file) => reader.document(file)));
+    const entries = documents.flatMap((document) => document.entries);
+    const superseded = supersededAmong(documents[CURATED.indexOf(DECISIONS)]?.entries ?? []);
+    const deleted = (await reader.events(this.events, { limit: EVENTS, withGone: true })).filter(({ gone }) => gone);
+    return {
+      curated: entries.flatMap((entry) => (superseded.has(entry) ? [] : entry.title)),
+      forgotten: deleted.map(({ text, time }) => ({ text, time: Date.parse(time) + ECHO_MS })),
+    };
+  }
+}
+
+export const lessonBars: Provider<LessonBars> = provide(LessonBars, [files, newReader, events]);
