@@ -187,7 +187,18 @@ export class FileReader {
       return [];
     }
     if (at.prompts.push([++at.turn, id, parent]) > REMEMBERED) at.prompts.shift();
-    return [{ type: "prompt", turn: at.turn, text: typed }];
+    // A plan that was approved with "clear context" opens the new session as if the user had typed it.
+    const [, plan] =
+      /^Implement the following plan:\s+(.+?)(?:\s+If you need specific details from before exiting plan mode.*)?$/s.exec(
+        typed,
+      ) ?? [];
+    if (!plan) return [{ type: "prompt", turn: at.turn, text: typed }];
+    const title = /^#+ (?:Plan: )?(.+)/.exec(plan)?.[1];
+    const request = title ? `Implement the plan "${title}"` : "Implement the plan";
+    return [
+      { type: "prompt", turn: at.turn, text: request },
+      { type: "plan", text: plan },
+    ];
   }
 }
 

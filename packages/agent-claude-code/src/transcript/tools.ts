@@ -8,6 +8,8 @@ export const FOLLOWED_TOOLS: RegExp =
   /^(?:Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|AskUserQuestion|ExitPlanMode|Agent|Task|mcp__.*)$/;
 
 const REFUSED = /^(?:The user doesn't want to (?:proceed|take this action)|\[Request interrupted by user)/;
+/** The client's own words, where the user chose to talk a question over. */
+const CLARIFY = "The user wants to clarify";
 /** The call never ran, so it says nothing about the work. */
 const NOT_RUN =
   /^(?:<tool_use_error>(?:Sibling|Cancelled|InputValidationError|Blocked)|Permission (?:to use|for this)|Claude requested permissions|This (?:Bash )?command (?:requires|contains))/;
@@ -68,6 +70,8 @@ function success({ name, input }: ToolCall, output: string, details: Fields): Ha
         question,
         text: text(answer),
       }));
+    case "ExitPlanMode":
+      return [{ type: "plan", text: text(details.plan) || text(input.plan) }];
     case "Agent":
     case "Task":
       return details.status === "async_launched" ? [] : [{ type: "report", text: textOf(details.content) || output }];
@@ -84,7 +88,13 @@ export function outcomeOf(call: ToolCall, result: Fields, record: Fields): Happe
   const failed = result.is_error === true;
   if (failed && (REFUSED.test(output) || record.toolDenialKind === "user-rejected")) {
     const said = /the user (?:said|provided the following reason for the rejection):\s*(.+)/is.exec(output)?.[1];
-    return [{ type: "refusal", command: text(input.command) || undefined, text: said }];
+    return [
+      {
+        type: "refusal",
+        command: text(input.command) || undefined,
+        text: said?.startsWith(CLARIFY) ? undefined : said,
+      },
+    ];
   }
   if (failed && (record.toolDenialKind || NOT_RUN.test(output))) return [];
   if (name === "Bash" || name === "PowerShell") return command(call, output, failed, details);
@@ -95,7 +105,9 @@ export function outcomeOf(call: ToolCall, result: Fields, record: Fields): Happe
         .trim()
         .split("\n", 1)[0]
     : undefined;
-  if (name.startsWith("mcp__")) return [{ type: "tool", name, error }];
+  if (name.startsWith("mcp__")) {
+    return [{ type: "tool", name, error, recorded: /cpr__(?:record|todo)$/.test(name) ? text(input.text) : undefined }];
+  }
   if (!/Edit$|^Write$/.test(name)) return failed ? [] : success(call, output, details);
   const path = text(input.file_path) || text(input.notebook_path);
   if (!path || error?.startsWith("No changes to make")) return [];

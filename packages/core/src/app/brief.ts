@@ -1,5 +1,6 @@
-import type { Provider } from "../base/container.ts";
-import { provide } from "../base/container.ts";
+import type { Lazy, Provider } from "../base/container.ts";
+import { lazy, provide } from "../base/container.ts";
+import { isExpected, messageOf } from "../base/errors.ts";
 import { currentBranch } from "../base/places/checkout.ts";
 import type { Project } from "../base/places/project.ts";
 import { counted } from "../base/wording.ts";
@@ -8,11 +9,14 @@ import type { Part } from "../features/brief/part.ts";
 import type { Brief } from "../features/brief/render.ts";
 import type { RenderOptions } from "../features/brief/renderer.ts";
 import { type BriefRenderer, briefRenderer } from "../features/brief/renderer.ts";
-import { describeArrival, syncNotices } from "../features/sync/wiring-notices.ts";
-import { arrivals, syncState } from "../features/sync/wiring-state.ts";
+import type { LessonReader } from "../features/capture/lesson-reader.ts";
+import type { MemorySearch } from "../features/search/memory-search.ts";
+import { describeArrival, syncNotices } from "../features/sync/status/notices.ts";
+import { type SyncState, syncState } from "../features/sync/status/state.ts";
 import type { Settings } from "../model/settings.ts";
 import { plugins, project, settings } from "../workspace/context.ts";
 import { files, type MemoryFiles } from "../workspace/memory/files.ts";
+import { type Lessons, lessons } from "../workspace/memory/lessons.ts";
 import type { ListedSession } from "../workspace/memory/session-catalog.ts";
 import { type SessionCatalog, sessionCatalog } from "../workspace/memory/session-catalog.ts";
 import type { Workspace } from "../workspace/open.ts";
@@ -27,6 +31,8 @@ export interface BriefOptions extends Partial<BriefRequest>, Omit<RenderOptions,
 }
 
 const RELATED = 5;
+/** How long a brief waits for earlier sessions' lessons. The worker reads the rest. */
+const READ_MS = 1000;
 
 export const TITLE = "# cpr memory: a record of earlier work on this project";
 
@@ -43,7 +49,10 @@ export class FullBrief {
     private readonly failures: FailureLog,
     private readonly files: MemoryFiles,
     private readonly catalog: SessionCatalog,
-    private readonly workspace: Workspace,
+    private readonly sync: SyncState,
+    private readonly lessons: Lessons,
+    private readonly search: Lazy<MemorySearch>,
+    private readonly lessonReader: Lazy<LessonReader>,
   ) {}
 
   /** As `cpr resume` prints it. */
@@ -56,17 +65,21 @@ export class FullBrief {
     const { notices = [], delivered = false, topic } = options;
     const failed = this.failures.unreported(delivered);
     const count = `${counted(failed.length, "hook failure")} (\`cpr status\` has more)`;
+    const branch = currentBranch(this.project.checkout);
+    const unread = (await this.lessons.best()).unread ? await this.readEarlier() : [];
     return this.newBriefer().parts({
       ...options,
       sessions: options.sessions ?? this.settings.resume.sessions,
-      branch: currentBranch(this.project.checkout),
+      branch,
+      lessons: (await this.lessons.best({ branch })).ranked,
       related: topic ? { topic, sessions: await this.sessionsAbout(topic) } : undefined,
       whole: isWhole(options),
-      arrivals: arrivals(this.workspace, delivered).flatMap((arrival) => describeArrival(arrival) ?? []),
+      arrivals: this.sync.arrivals(delivered).flatMap((arrival) => describeArrival(arrival) ?? []),
       notices: [
         ...notices,
+        ...unread,
         ...failed.slice(-1).map(({ message }) => `${count}. Last: ${message}`),
-        ...syncNotices(syncState(this.workspace)),
+        ...syncNotices(this.sync.spaces()),
         ...this.plugins.problems,
       ],
     });
@@ -76,10 +89,20 @@ export class FullBrief {
     return this.renderer.render(title, parts, { ...options, whole: isWhole(options) });
   }
 
+  /** Gives lessons to sessions that were captured without. Resolves to a notice if some are left. */
+  private async readEarlier(): Promise<string[]> {
+    try {
+      const left = await (await this.lessonReader()).catchUp(await this.lessons.unread(), READ_MS);
+      return left > 0 ? [`This lacks the lessons of ${counted(left, "earlier session")}. Run \`cpr capture\`.`] : [];
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      return [`This lacks the lessons of earlier sessions: ${messageOf(error)}`];
+    }
+  }
+
   private async sessionsAbout(topic: string): Promise<ListedSession[]> {
     const { files, catalog } = this;
-    const { relatedSessions } = await import("../features/search/wiring.ts");
-    return (await relatedSessions(this.workspace, topic, RELATED)).flatMap(({ id, path }) => {
+    return (await (await this.search()).sessionsAbout(topic, RELATED)).flatMap(({ id, path }) => {
       // A match in a conversation stands for the log of the same name.
       const file = files.locate(path);
       const name = file?.path.match(/^raw\/([^/]+)\//)?.[1];
@@ -90,7 +113,6 @@ export class FullBrief {
   }
 }
 
-export const self: Provider<Workspace> = { token: Symbol("SHIM"), create: (scope) => scope }; // SHIM
 export const fullBrief: Provider<FullBrief> = provide(FullBrief, [
   newBriefer,
   briefRenderer,
@@ -100,7 +122,10 @@ export const fullBrief: Provider<FullBrief> = provide(FullBrief, [
   failures,
   files,
   sessionCatalog,
-  self,
+  syncState,
+  lessons,
+  lazy(async () => (await import("../features/search/memory-search.ts")).memorySearch),
+  lazy(async () => (await import("../features/capture/lesson-reader.ts")).lessonReader),
 ]);
 
 export const composeBrief = (w: Workspace, o?: BriefOptions): Promise<Brief> => w.get(fullBrief).compose(o); // SHIM

@@ -9,7 +9,6 @@ import type { Settings } from "../model/settings.ts";
 import { SPACES } from "../model/spaces.ts";
 import { settings } from "../workspace/context.ts";
 import { files, type MemoryFiles } from "../workspace/memory/files.ts";
-import type { Workspace } from "../workspace/open.ts";
 import { type Background, background } from "../workspace/state/background.ts";
 
 /** The pull at a session's start. */
@@ -55,5 +54,3 @@ export class SessionPull {
 }
 
 export const sessionPull: Provider<SessionPull> = provide(SessionPull, [settings, files, routes, background]);
-
-export const pullForSession = (w: Workspace, ms: number): Promise<boolean> => w.get(sessionPull).within(ms); // SHIM

@@ -1,20 +1,20 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Provider } from "../base/container.ts";
-import { provide } from "../base/container.ts";
+import type { Lazy, Provider } from "../base/container.ts";
+import { lazy, provide } from "../base/container.ts";
 import { readCache } from "../base/files/read.ts";
 import { writeCache } from "../base/files/write.ts";
 import { type Capture, capture } from "../features/capture/capture.ts";
 import { type RecallBuilder, recallBuilder } from "../features/recall/builder.ts";
-import { refreshIndex } from "../features/search/wiring.ts";
+import { type MemorySearch, memorySearch } from "../features/search/memory-search.ts";
+import type { Sync } from "../features/sync/sync.ts";
 import type { Settings } from "../model/settings.ts";
 import { settings, stateDir } from "../workspace/context.ts";
+import { type Lessons, lessons } from "../workspace/memory/lessons.ts";
 import { type SessionCatalog, sessionCatalog } from "../workspace/memory/session-catalog.ts";
-import type { Workspace } from "../workspace/open.ts";
 import { type FailureLog, failures } from "../workspace/state/failure-log.ts";
 import type { Job } from "../workspace/state/queue.ts";
 import { marks, type SessionMarks } from "../workspace/state/session-marks.ts";
-import { self } from "./brief.ts";
 
 const POLL_MS = 100;
 
@@ -28,7 +28,9 @@ export class Worker {
     private readonly catalog: SessionCatalog,
     private readonly marks: SessionMarks,
     private readonly failures: FailureLog,
-    private readonly workspace: Workspace,
+    private readonly lessons: Lessons,
+    private readonly search: MemorySearch,
+    private readonly sync: Lazy<Sync>,
   ) {}
 
   run(job: Job): Promise<void> {
@@ -45,19 +47,23 @@ export class Worker {
     if (!this.settings.sync.auto || !(await this.untilDue(isIdle))) return;
     // A remote that fails is no failure of a hook: the sync's own status has it.
     await this.attempt("sync", async () => {
-      const results = await (await import("../features/sync/wiring.ts")).syncAll(this.workspace);
+      const results = await (await this.sync()).all();
       if (results.some(({ pulled }) => pulled.length > 0)) await this.rebuild();
     });
   }
 
   /** Brings what is derived from the files up to date, so that no hook or search has to. */
   private async rebuild(): Promise<void> {
+    await this.attempt("lessons", async () => {
+      await this.capture.earlierLessons();
+      await this.lessons.refresh();
+    });
     await this.attempt("recall", async () => {
       await this.reminders.buildLive();
       await this.reminders.buildPast();
     });
     await this.attempt("listing sessions", () => this.catalog.warm());
-    await this.attempt("indexing", () => refreshIndex(this.workspace));
+    await this.attempt("indexing", () => this.search.refresh());
     await this.attempt("clean-up", () => this.marks.sweep());
   }
 
@@ -90,5 +96,7 @@ export const worker: Provider<Worker> = provide(Worker, [
   sessionCatalog,
   marks,
   failures,
-  self,
+  lessons,
+  memorySearch,
+  lazy(async () => (await import("./sync.ts")).sync),
 ]);

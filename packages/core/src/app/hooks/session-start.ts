@@ -10,12 +10,11 @@ import type { Configuration } from "../../model/settings.ts";
 import { unknownNotice } from "../../workspace/config/unknown.ts";
 import { configuration, home } from "../../workspace/context.ts";
 import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import type { Workspace } from "../../workspace/open.ts";
 import { type Background, background } from "../../workspace/state/background.ts";
 import { type FailureLog, failures } from "../../workspace/state/failure-log.ts";
 import { marks, type SessionMarks } from "../../workspace/state/session-marks.ts";
-import { type BriefOptions, type FullBrief, fullBrief, self, TITLE } from "../brief.ts";
-import { pullForSession } from "../sync-pull.ts";
+import { type BriefOptions, type FullBrief, fullBrief, TITLE } from "../brief.ts";
+import { type SessionPull, sessionPull } from "../sync-pull.ts";
 import type { HookCall } from "./answer.ts";
 
 type Start = HookCall<Extract<HookEvent, { type: "session-start" }>>;
@@ -43,7 +42,7 @@ export class SessionStart {
     private readonly configuration: Configuration,
     private readonly home: Home,
     private readonly capture: Capture,
-    private readonly pull: Workspace,
+    private readonly pull: SessionPull,
     private readonly full: FullBrief,
     private readonly catalog: SessionCatalog,
     private readonly marks: SessionMarks,
@@ -57,7 +56,7 @@ export class SessionStart {
     const { auto } = this.configuration.settings.sync;
     // An agent with a short deadline gets a brief that may be behind, rather than none.
     const patience = (protocol.deadlines?.[event.type] ?? Number.POSITIVE_INFINITY) / 3;
-    const pulling = auto && pullForSession(this.pull, Math.min(PULL_MS, patience)).catch(() => true);
+    const pulling = auto && this.pull.within(Math.min(PULL_MS, patience)).catch(() => true);
     const late = new Promise<undefined>((resolve) => setTimeout(resolve, Math.min(CAPTURE_MS, patience), undefined));
     const missed = await Promise.race([this.captureFirst(call), late]).catch((error) => {
       this.failures.add("capture", messageOf(error));
@@ -111,7 +110,7 @@ export const sessionStart: Provider<SessionStart> = provide(SessionStart, [
   configuration,
   home,
   capture,
-  self,
+  sessionPull,
   fullBrief,
   sessionCatalog,
   marks,

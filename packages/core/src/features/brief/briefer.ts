@@ -4,6 +4,7 @@ import { messageOf } from "../../base/errors.ts";
 import type { Document } from "../../model/documents/document.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
+import type { Ranked } from "../../model/lessons/score.ts";
 import { withoutFixed } from "../../model/session-log/fixed.ts";
 import {
   DECISIONS,
@@ -21,12 +22,14 @@ import { identity } from "../../workspace/config/identity.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
 import type { EventLog } from "../../workspace/memory/event-log.ts";
 import { events } from "../../workspace/memory/event-log.ts";
+import type { StoredLesson } from "../../workspace/memory/lessons.ts";
 import type { MemoryReader, NewReader } from "../../workspace/memory/reader.ts";
 import { newReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { factPart } from "./fact-parts.ts";
+import { lessonParts } from "./lesson-parts.ts";
 import { eventPart, isNews, noticePart, pointerPart } from "./news-parts.ts";
 import type { Part, View } from "./part.ts";
 import { attemptItems, type BriefSession, detailParts, sessionListPart } from "./session-parts.ts";
@@ -47,6 +50,8 @@ export interface BriefRequest {
   views?: View[];
   /** Sessions about a topic that was asked for. */
   related?: { topic: string; sessions: ListedSession[] };
+  /** Of all sessions, best first. */
+  lessons?: Ranked<StoredLesson>[];
   notices?: string[];
   /** What other people and machines changed since this one's last session. */
   arrivals?: string[];
@@ -92,6 +97,7 @@ export class Briefer {
 
     const parts: Part[] = [
       ...(await this.firstTier()),
+      ...lessonParts(request.lessons ?? []),
       ...(compacted ? details : []),
       taskPart(todo, me, whole),
       ...noteParts(notes, me, whole),

@@ -7,10 +7,11 @@ import type { OnProgress } from "../../base/parallel.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { TranscriptRef, TranscriptSource } from "../../ports/agent/transcripts.ts";
 import { project } from "../../workspace/context.ts";
+import { type Lessons, lessons } from "../../workspace/memory/lessons.ts";
 import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import type { Workspace } from "../../workspace/open.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import type { Capturer } from "./capturer.ts";
+import type { LessonReader } from "./lesson-reader.ts";
 import { findPending, type PendingTranscript } from "./pending.ts";
 import { projectFolders } from "./project-folders.ts";
 import { type CaptureResult, digestFile } from "./result.ts";
@@ -51,6 +52,8 @@ export class Capture {
     private readonly catalog: SessionCatalog,
     /** Loaded only when there is something new: a hook that finds nothing should not pay for it. */
     private readonly capturer: Lazy<Capturer>,
+    private readonly lessons: Lessons,
+    private readonly lessonReader: Lazy<LessonReader>,
   ) {}
 
   /** Captures what is new in one session. Undefined if it has no transcript. */
@@ -75,7 +78,14 @@ export class Capture {
 
   /** Captures all that is new in the project's transcripts, oldest first. */
   async project(onProgress?: OnProgress): Promise<CaptureResult[]> {
+    await this.earlierLessons();
     return this.each((await this.pending({ thorough: true })).reverse(), onProgress);
+  }
+
+  /** Gives their lessons to the sessions that were captured without any being looked for. */
+  async earlierLessons(): Promise<void> {
+    const unread = await this.lessons.unread();
+    if (unread.length > 0) await (await this.lessonReader()).catchUp(unread);
   }
 
   /** Captures these files into this project, wherever they were recorded. */
@@ -120,8 +130,6 @@ export const capture: Provider<Capture> = provide(Capture, [
   captureStates,
   sessionCatalog,
   lazy(async () => (await import("./capturer.ts")).capturer),
+  lessons,
+  lazy(async () => (await import("./lesson-reader.ts")).lessonReader),
 ]);
-
-export const captureProject = (w: Workspace, p?: OnProgress): Promise<CaptureResult[]> => w.get(capture).project(p); // SHIM
-export const captureSession = (w: Workspace, s: SessionToCapture): Promise<CaptureResult | undefined> =>
-  w.get(capture).session(s); // SHIM

@@ -47,10 +47,11 @@ export class SettingsHealth {
 
   /** Settings can name a compressor, tokenizer or index that no plugin has. The brief then quietly goes without. */
   unknownNames(): Problem[] {
-    const { ccl, tokens, search } = this.settings;
+    const { ccl, tokens, lessons, search } = this.settings;
     const named = [
       ["ccl.compressor", "compressors", ccl.compressor],
       ["tokens.encoding", "tokenizers", tokens.encoding],
+      ["lessons.extractor", "extractors", lessons.extractor],
       ["search.index", "indexes", search.index],
     ] as const;
     return named.flatMap(([key, kind, name]) => {

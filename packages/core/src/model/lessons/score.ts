@@ -1,3 +1,5 @@
+import type { Lesson, LessonKind } from "./lesson.ts";
+
 const DAY = 86_400_000;
 const HALF_LIFE_DAYS: Record<LessonKind, number> = { rule: 720, "dead-end": 120, cause: 90, decision: 90, open: 7 };
 

@@ -75,4 +75,3 @@ export const background: Provider<Background> = provide(Background, [
 ]);
 
 export const afterChanges = (w: Workspace): Promise<void> => w.get(background).afterChanges(); // SHIM
-export const runDetached = (w: Workspace, a: string[]): Promise<ChildProcess> => w.get(background).run(a); // SHIM

@@ -1,7 +1,7 @@
 import { counted, shorten } from "../../../base/wording.ts";
 import { error, type Problem, warning } from "../../../ports/agent/setup.ts";
 import type { Arrival } from "../report.ts";
-import type { SpaceState } from "../wiring-state.ts";
+import type { SpaceState } from "./state.ts";
 
 const MAX_NAMED = 5;
 
