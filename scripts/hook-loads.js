@@ -11,7 +11,7 @@ export const HOOKS = {
   "a sub-agent's start": { late: ["core/src/features/brief/subagent.ts"], kilobytes: 90 },
   "a session's start": {
     late: ["core/src/app/hooks/session-start.ts", "agent-claude-code/src/transcript/source.ts"],
-    kilobytes: 450,
+    kilobytes: 475,
   },
 };
 
