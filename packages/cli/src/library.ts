@@ -13,7 +13,7 @@ import { newReader } from "@cpr-memory/core/workspace/memory/reader";
 import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
 import { tasksIn } from "@cpr-memory/core/workspace/memory/tasks";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { afterChanges } from "@cpr-memory/core/workspace/state/background";
+import { background } from "@cpr-memory/core/workspace/state/background";
 import { workspaces } from "./kept-workspace.ts";
 
 export type { Memory, SyncResult, TaskOptions } from "@cpr-memory/core/app/library/memory";
@@ -43,8 +43,8 @@ const OPERATIONS: Operations = {
   record: (workspace, schema, text, options) =>
     workspace.get(pluginEntries).record(schema, text, options?.fields, options?.space),
   async brief(workspace, options) {
-    const { composeBrief } = await import("@cpr-memory/core/app/brief");
-    return (await composeBrief(workspace, options)).text;
+    const { fullBrief } = await import("@cpr-memory/core/app/brief");
+    return (await workspace.get(fullBrief).compose(options)).text;
   },
   async search(workspace, query, options) {
     const { memorySearch } = await import("@cpr-memory/core/features/search/memory-search");
@@ -54,9 +54,9 @@ const OPERATIONS: Operations = {
     return results;
   },
   async sync(workspace, options) {
-    const { syncAll } = await import("@cpr-memory/core/features/sync/wiring");
+    const { sync } = await import("@cpr-memory/core/app/sync");
     const { requireSynced } = await import("@cpr-memory/core/features/sync/report");
-    const results = await syncAll(workspace, options);
+    const results = await workspace.get(sync).all(options);
     requireSynced(results);
     return results;
   },
@@ -82,7 +82,7 @@ export async function openProject(
       checkArguments(name as keyof Methods, values);
       const workspace = await kept();
       const result = await (operation as (...all: unknown[]) => unknown)(workspace, ...values);
-      await afterChanges(workspace);
+      await workspace.get(background).afterChanges();
       return result;
     },
   ]);

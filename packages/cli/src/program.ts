@@ -1,6 +1,6 @@
 import { CprError, isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { VERSION } from "@cpr-memory/core/base/version";
-import { afterChanges } from "@cpr-memory/core/workspace/state/background";
+import { background } from "@cpr-memory/core/workspace/state/background";
 import { Command, CommanderError, Option } from "commander";
 import { ALIASES, CATALOG } from "./catalog.ts";
 import { type DefineCommand, opened, withExamples } from "./command.ts";
@@ -63,5 +63,5 @@ export async function run(args: string[]): Promise<void> {
   } catch (error) {
     process.exitCode = exitCodeFor(error);
   }
-  for (const workspace of opened) await afterChanges(workspace);
+  for (const workspace of opened) await workspace.get(background).afterChanges();
 }

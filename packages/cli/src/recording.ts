@@ -4,7 +4,7 @@ import type { Recorded, Recorder } from "@cpr-memory/core/workspace/memory/recor
 import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
 import { memoryWorkspace } from "./command.ts";
 import { readStdin } from "./terminal/input.ts";
-import { report } from "./terminal/output.ts";
+import { output } from "./terminal/output.ts";
 
 export const TEXT_HELP = "the words, or - to read them from standard input";
 
@@ -21,7 +21,7 @@ export function chosen<Name extends string>(options: Partial<Record<Name, unknow
 
 export function reportRecorded(options: { json?: boolean }, verb: string, recorded: Recorded): void {
   const { id, path, text, changed } = recorded;
-  report(options, recorded, () => `${changed ? verb : "Already"} in ${path} (${id}): ${shorten(oneLine(text), 100)}`);
+  output(options, recorded, () => `${changed ? verb : "Already"} in ${path} (${id}): ${shorten(oneLine(text), 100)}`);
 }
 
 /** Runs one recording in the current project and says what was stored where. */

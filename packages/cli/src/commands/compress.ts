@@ -6,7 +6,7 @@ import type { Command } from "commander";
 import { collect, memoryWorkspace, withExamples } from "../command.ts";
 import { readStdin } from "../terminal/input.ts";
 import { withProposals } from "../terminal/knowledge.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 interface Options {
   topic?: string;
@@ -57,6 +57,6 @@ export default function define(command: Command): void {
     const workspace = await memoryWorkspace();
     const log = await workspace.get(sessionSaver).save({ ...options, sections, summary: await readStdin() }, warn);
     const proposals = await workspace.get(failureProposals).list();
-    report(options, { ...log, proposals }, () => withProposals(describe(log), proposals));
+    output(options, { ...log, proposals }, () => withProposals(describe(log), proposals));
   });
 }

@@ -4,7 +4,8 @@ import { type Configuration, DEFAULTS } from "@cpr-memory/core/model/settings";
 import { configuration } from "@cpr-memory/core/workspace/context";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { columns, printJson, report } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { output, printJson } from "../terminal/output.ts";
 
 interface Setting {
   key: string;
@@ -38,7 +39,7 @@ export default function define(command: Command): void {
       const workspace = options.defaults ? undefined : await anyWorkspace();
       const resolved = flatten(workspace?.get(configuration) ?? { settings: DEFAULTS, sources: {}, unknown: [] });
       if (workspace) resolved.push(...remoteSettings(workspace.get(routes).orProblem()));
-      report(options, { settings: resolved, userConfig: findHome(process.env).configFile }, ({ settings }) =>
+      output(options, { settings: resolved, userConfig: findHome(process.env).configFile }, ({ settings }) =>
         columns(settings.map(({ key, value, source }) => [key, JSON.stringify(value), source])),
       );
     });

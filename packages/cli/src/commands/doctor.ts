@@ -3,7 +3,8 @@ import type { Command } from "commander";
 import { builtInAgents } from "../agents.ts";
 import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
-import { columns, report } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { output } from "../terminal/output.ts";
 
 function rows({ name, problems }: Check): string[][] {
   return problems.length === 0 ? [["ok", name]] : problems.map(({ level, message }) => [level, name, message]);
@@ -19,7 +20,7 @@ export default function define(command: Command): void {
         (cause) => checkUnopened(cause, builtInAgents(), process.cwd()),
       );
       const ok = checks.every(({ problems }) => problems.every(({ level }) => level !== "error"));
-      report(options, { ok, checks }, () => columns(checks.flatMap(rows)));
+      output(options, { ok, checks }, () => columns(checks.flatMap(rows)));
       if (!ok) process.exitCode = 1;
     });
 }

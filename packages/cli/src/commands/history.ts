@@ -7,7 +7,7 @@ import { files } from "@cpr-memory/core/workspace/memory/files";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { listed } from "../dialogs/sync-output.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 interface Options {
   limit: number;
@@ -43,7 +43,7 @@ export default function define(command: Command): void {
         file && !existsSync(memory.absolute(file))
           ? `${memory.label(file)} is in neither the memory nor its history. Files outside .cpr/ are left to git.`
           : `${path ?? "The memory"} has no saved version yet. \`cpr sync\` saves one.`;
-      report(options, { versions }, () => versions.map((version) => describe(version, diff)).join("\n\n") || none);
+      output(options, { versions }, () => versions.map((version) => describe(version, diff)).join("\n\n") || none);
       if (found.length > versions.length) warn("There are older versions. Raise --limit to see them.");
     });
 }

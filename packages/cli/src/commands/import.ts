@@ -3,7 +3,8 @@ import type { ImportResult } from "@cpr-memory/core/features/transfer/importer";
 import { imports } from "@cpr-memory/core/features/transfer/imports";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { columns, report, warn } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { output, warn } from "../terminal/output.ts";
 
 function describe({ imported }: ImportResult, dryRun: boolean | undefined): string {
   if (imported.length === 0) return "There is nothing new to import.";
@@ -32,6 +33,6 @@ export default function define(command: Command): void {
         result.skipped = result.skipped.concat(skipped);
       }
       for (const message of result.skipped) warn(`Skipped: ${message}`);
-      report(options, result, () => describe(result, options.dryRun));
+      output(options, result, () => describe(result, options.dryRun));
     });
 }

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { collect, withExamples } from "../command.ts";
 import { type InitOptions, type InitResult, initialise } from "../dialogs/setup-init.ts";
 import { describeChanges, listed } from "../dialogs/setup-output.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 function describe(
   { root, changes, pulled, captured, imported }: InitResult,
@@ -38,7 +38,7 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (options: InitOptions & { json?: boolean }) => {
       const { result, titles, steps } = await initialise(options);
-      report(options, result, () => describe(result, titles, options));
+      output(options, result, () => describe(result, titles, options));
       for (const step of steps) warn(`Still to do: ${step}`);
     });
 }

@@ -8,7 +8,7 @@ import { anyWorkspace, withExamples } from "../command.ts";
 import { describeResults, warnOf } from "../dialogs/sync-output.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { readStdin } from "../terminal/input.ts";
-import { print, report, warn } from "../terminal/output.ts";
+import { output, print, warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
 
 interface Options {
@@ -18,7 +18,7 @@ interface Options {
 }
 
 function make(options: Options): void {
-  report(options, { key: newKey() }, ({ key }) => key);
+  output(options, { key: newKey() }, ({ key }) => key);
   warn("Keep this key safe: without it, nobody can read the remote. To use it, pipe it to `cpr key set`.");
 }
 
@@ -32,7 +32,7 @@ async function set(options: Options): Promise<void> {
     after.get(sync).all({ spaces: active, encrypt: true, onProgress }),
   );
   const unused = "The key is saved. It applies from `cpr remote set` on: the store on this machine is never encrypted.";
-  report(options, { spaces }, () => (isDefault ? unused : `The key is saved.\n${describeResults(spaces)}`.trim()));
+  output(options, { spaces }, () => (isDefault ? unused : `The key is saved.\n${describeResults(spaces)}`.trim()));
   warnOf(spaces);
   requireSynced(spaces, "Run `cpr sync --encrypt` when this is mended.");
 }

@@ -20,7 +20,7 @@ import { type Command, Option } from "commander";
 import { anyWorkspace, memoryWorkspace, withExamples } from "../command.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { describeKnowledge, listProposals, viewOf, withProposals } from "../terminal/knowledge.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 type Flag = "init" | "success" | "failure" | "user" | "private" | "yes" | "json";
 type Value = "search" | "domain" | "pattern" | "prompt" | "successRate" | "context" | "gotcha" | "note";
@@ -61,7 +61,7 @@ function nameOf(words: string[], flagged: string | undefined, flag: string): str
 async function recorded({ workspace, options }: Call, item: Filed): Promise<void> {
   const view = viewOf(item, workspace.get(files));
   const proposals = item.kind === "failure" ? await workspace.get(failureProposals).list() : [];
-  report(options, { ...view, proposals }, () => withProposals(describeKnowledge(view), proposals));
+  output(options, { ...view, proposals }, () => withProposals(describeKnowledge(view), proposals));
 }
 
 async function success(call: Call): Promise<void> {
@@ -98,7 +98,7 @@ async function list({ workspace, words, options, space }: Call): Promise<void> {
   const proposals = query ? [] : await workspace.get(failureProposals).list();
   const total = `${counted(patterns.length, "pattern")} and ${counted(failures.length, "failure")}.`;
   const text = [...[...patterns, ...failures].map(describeKnowledge), total].join("\n\n");
-  report(options, { patterns, failures, proposals }, () => withProposals(text, proposals));
+  output(options, { patterns, failures, proposals }, () => withProposals(text, proposals));
 }
 
 async function search(call: Call): Promise<void> {
@@ -108,7 +108,7 @@ async function search(call: Call): Promise<void> {
 
 async function init({ workspace, options, space }: Call): Promise<void> {
   const folders = workspace.get(knowledgeKeeper).init(space ?? "shared");
-  report(options, { folders }, () => `Knowledge is kept in ${folders.join(" and ")}.`);
+  output(options, { folders }, () => `Knowledge is kept in ${folders.join(" and ")}.`);
 }
 
 async function promote({ workspace, words: ids, options, space = "shared" }: Call): Promise<void> {
@@ -116,12 +116,12 @@ async function promote({ workspace, words: ids, options, space = "shared" }: Cal
   const unknown = ids.find((id) => !all.some((proposal) => proposal.id === id));
   if (unknown) throw new UsageError(`No proposal has the id "${unknown}". \`cpr knowledge list\` shows them.`);
   const promoted = all.filter(({ id }) => ids.length === 0 || ids.includes(id));
-  if (promoted.length === 0) return report(options, { promoted }, () => "No failure is proposed for MEMORY.md.");
+  if (promoted.length === 0) return output(options, { promoted }, () => "No failure is proposed for MEMORY.md.");
   if (!options.yes) warn(`Proposed:\n${listProposals(promoted)}`);
   await requireYes(`Add ${promoted.length === 1 ? "this" : "these"} to the ${space} memory?`, options);
   let path = "";
   for (const { text } of promoted) ({ path } = await workspace.get(recorder).remember(text, { space }));
-  report(options, { promoted, path }, () => `Added to ${path}:\n${listProposals(promoted)}`);
+  output(options, { promoted, path }, () => `Added to ${path}:\n${listProposals(promoted)}`);
 }
 
 const ACTIONS = { success, failure, search, init, list, promote };

@@ -2,7 +2,7 @@ import { counted } from "@cpr-memory/core/base/wording";
 import { type LintReport, projectLint } from "@cpr-memory/core/features/lint/project-lint";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
-import { report } from "../terminal/output.ts";
+import { output } from "../terminal/output.ts";
 
 function describe({ files, errors, warnings, findings }: LintReport): string {
   const lines = findings.map(
@@ -22,7 +22,7 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (paths: string[], options: { strict?: boolean; all?: boolean; json?: boolean }) => {
       const result = await (await anyWorkspace()).get(projectLint).run(paths, options.all);
-      report(options, result, describe);
+      output(options, result, describe);
       if (result.errors > 0 || (options.strict && result.warnings > 0)) process.exitCode = 1;
     });
 }

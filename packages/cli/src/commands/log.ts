@@ -3,7 +3,8 @@ import { events } from "@cpr-memory/core/workspace/memory/event-log";
 import { newReader } from "@cpr-memory/core/workspace/memory/reader";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { columns, report, warn } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { output, warn } from "../terminal/output.ts";
 
 interface Options {
   compactions?: boolean;
@@ -38,7 +39,7 @@ export default function define(command: Command): void {
         action,
         gone ? `${text} (since deleted or changed)` : text,
       ]);
-      report(options, { events: shown }, () => columns(rows) || "Nothing has been logged yet.");
+      output(options, { events: shown }, () => columns(rows) || "Nothing has been logged yet.");
       if (shown.length < found.length) warn("There are older events. --all shows them.");
     });
 }

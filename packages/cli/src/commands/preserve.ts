@@ -8,9 +8,8 @@ import { instructionFiles } from "@cpr-memory/core/workspace/instruction-files";
 import type { Command } from "commander";
 import { collect, memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { ask, canAsk } from "../terminal/ask.ts";
-import { warnOfHeld } from "../terminal/held.ts";
 import { readStdin } from "../terminal/input.ts";
-import { report } from "../terminal/output.ts";
+import { output, warnOfHeld } from "../terminal/output.ts";
 
 interface Options extends Partial<Record<keyof typeof CATEGORIES, string[]>> {
   file?: string;
@@ -85,10 +84,10 @@ export default function define(command: Command): void {
     const { archive, dryRun, yes: agreed } = options;
     const result = await workspace.get(preserver).preserve({ path, texts, maxLines, archive, dryRun, agreed });
     warnOfHeld(result.held);
-    report(options, result, describe);
+    output(options, result, describe);
     if (result.proposed.length === 0 || dryRun || options.json || !canAsk()) return;
     if (await ask("Move them now?", options)) {
-      report(options, await workspace.get(preserver).preserve({ path, texts: [], maxLines, agreed: true }), describe);
+      output(options, await workspace.get(preserver).preserve({ path, texts: [], maxLines, agreed: true }), describe);
     }
   });
 }

@@ -11,7 +11,7 @@ import { memoryWorkspace, withExamples } from "../command.ts";
 import { catchUp, listed, warnOf } from "../dialogs/sync-output.ts";
 import { TEXT_HELP, textOf } from "../recording.ts";
 import { requireYes } from "../terminal/ask.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 interface Options {
   session?: string;
@@ -30,7 +30,7 @@ function requireComplete(purges: Purger, results: SpaceResult[]): void {
 
 async function giveUp(options: Options): Promise<void> {
   const left = await (await memoryWorkspace()).get(purger).giveUp();
-  report(options, { left }, () => (left.length > 0 ? `Left as it is:\n${listed(left)}` : "No purge is left undone."));
+  output(options, { left }, () => (left.length > 0 ? `Left as it is:\n${listed(left)}` : "No purge is left undone."));
 }
 
 async function purge(words: string[], options: Options): Promise<void> {
@@ -54,10 +54,10 @@ async function purge(words: string[], options: Options): Promise<void> {
       throw new CprError("It is not on this machine, but a remote could not be searched. Try again.");
     const absent = session ? `No session is known by ${session}.` : "That text is in no memory file or history.";
     if (!wasUndone) throw new CprError(absent);
-    return report(options, { paths, spaces }, () => `The earlier purge is complete. ${absent}`);
+    return output(options, { paths, spaces }, () => `The earlier purge is complete. ${absent}`);
   }
   const where = `${counted(paths.length, "file")}, now or in history:\n${listed(paths)}`;
-  if (dryRun) return report(options, { paths, spaces: [] }, () => `It would be purged from ${where}`);
+  if (dryRun) return output(options, { paths, spaces: [] }, () => `It would be purged from ${where}`);
   if (!options.yes) warn(`It is in ${where}`);
   const spaces = [...plan.keys()].join(" and ");
   await requireYes(
@@ -68,7 +68,7 @@ async function purge(words: string[], options: Options): Promise<void> {
   const results = await purges.carryOut(plan);
   const undone = purges.undone();
   const complete = undone.length + failuresOf(results).length === 0;
-  report(options, { paths, complete, spaces: results }, () =>
+  output(options, { paths, complete, spaces: results }, () =>
     complete ? `Purged from ${counted(paths.length, "file")} and their history.` : "Purged in part.",
   );
   warnOf(results.map((result) => ({ ...result, problems: result.problems.filter((each) => !undone.includes(each)) })));

@@ -2,9 +2,8 @@ import type { RecapResult } from "@cpr-memory/core/features/tidy/recapper";
 import { recapper } from "@cpr-memory/core/features/tidy/recapper";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { warnOfHeld } from "../terminal/held.ts";
 import { readStdin } from "../terminal/input.ts";
-import { report } from "../terminal/output.ts";
+import { output, warnOfHeld } from "../terminal/output.ts";
 
 function describe({ path, text, changed, archived, dryRun }: RecapResult): string {
   if (!changed) return `${text}\n\n${path} says this already.`;
@@ -26,6 +25,6 @@ export default function define(command: Command): void {
         .get(recapper)
         .recap(typed === "" && text.trim() === "" ? undefined : text, options.dryRun);
       warnOfHeld(result.held);
-      report(options, result, describe);
+      output(options, result, describe);
     });
 }

@@ -13,7 +13,8 @@ import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { describeResults, listed, warnOf } from "../dialogs/sync-output.ts";
 import { requireYes } from "../terminal/ask.ts";
-import { columns, report, warn } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { output, warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
 
 interface Options {
@@ -36,7 +37,7 @@ function remotesOf(routes: Route[]) {
 
 function show(workspace: Workspace, options: Options): void {
   const shown = remotesOf(workspace.get(remotes).routes());
-  report(options, { remotes: shown }, () =>
+  output(options, { remotes: shown }, () =>
     columns(
       shown.map(({ space, remote, source, team, encrypted, paused }) => [
         space,
@@ -69,7 +70,7 @@ async function move(workspace: Workspace, options: Options, change: () => Promis
   if (workspace.get(environment)[variable]) warn(`$${variable} is set, and overrides this setting.`);
   if (!after.get(approval).approved) return show(after, options);
   const synced = await withProgress("Syncing", (onProgress) => after.get(sync).all({ spaces, onProgress }));
-  report(options, { remotes: remotesOf(after.get(remotes).routes()), spaces: synced }, () => describeResults(synced));
+  output(options, { remotes: remotesOf(after.get(remotes).routes()), spaces: synced }, () => describeResults(synced));
   warnOf(synced);
   requireSynced(synced, "The setting is saved. Run `cpr sync` when this is mended.");
 }

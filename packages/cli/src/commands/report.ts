@@ -12,7 +12,7 @@ import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { requireYes } from "../terminal/ask.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 interface Options {
   output?: string;
@@ -24,12 +24,12 @@ interface Options {
 const PAGE_MARK = /^<!doctype html>.*<title>[^<]*: cpr memory<\/title>/s;
 
 /** By default the page goes where neither git nor sync will pick it up. */
-function destination(workspace: Workspace, output: string | undefined): string {
-  if (output === undefined) return join(workspace.get(project).stateDir, "cache", "report.html");
-  if (statSync(output, { throwIfNoEntry: false })?.isFile() === false) {
-    throw new CprError(`${output} is not a regular file. Give a file's name, or - for standard output.`);
+function destination(workspace: Workspace, typed: string | undefined): string {
+  if (typed === undefined) return join(workspace.get(project).stateDir, "cache", "report.html");
+  if (statSync(typed, { throwIfNoEntry: false })?.isFile() === false) {
+    throw new CprError(`${typed} is not a regular file. Give a file's name, or - for standard output.`);
   }
-  return workspace.get(outputFiles).outsideMemory(output);
+  return workspace.get(outputFiles).outsideMemory(typed);
 }
 
 export default function define(command: Command): void {
@@ -57,6 +57,6 @@ export default function define(command: Command): void {
         .write(path, page, { confirm, mode: options.private ? 0o600 : undefined, mark: PAGE_MARK });
       // A file that was there before keeps its mode.
       if (options.private) chmodSync(path, 0o600);
-      report(options, { path, private: contents.withPrivate }, () => path);
+      output(options, { path, private: contents.withPrivate }, () => path);
     });
 }

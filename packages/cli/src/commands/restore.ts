@@ -10,7 +10,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { catchUp, listed } from "../dialogs/sync-output.ts";
 import { requireYes } from "../terminal/ask.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 interface Options {
   at?: Date;
@@ -53,7 +53,7 @@ async function restore(first: string | undefined, second: string | undefined, op
       warn(`${failure} It is restored here, and the next sync passes it on.`);
     }
   }
-  report(options, { changes }, () =>
+  output(options, { changes }, () =>
     changes.length > 0
       ? `${dryRun ? "Would restore" : "Restored"} ${counted(changes.length, "file")}:\n${lines}`
       : "Nothing differs, so nothing was restored. `cpr history` lists the versions.",

@@ -4,7 +4,7 @@ import type { View } from "@cpr-memory/core/features/brief/part";
 import { MAX_SESSIONS, MIN_BUDGET } from "@cpr-memory/core/model/settings";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { report } from "../terminal/output.ts";
+import { output } from "../terminal/output.ts";
 
 type Options = Partial<Record<View | "full" | "json", boolean>> & { budget?: number };
 
@@ -37,6 +37,6 @@ export default function define(command: Command): void {
         .compose({ ...parseWords(words), budget, full, views });
       const text =
         brief.shown.length + brief.omitted.length > 0 ? brief.text : `${brief.text}\nNothing is recorded yet.`;
-      report(options, { text, omitted: brief.omitted }, () => text);
+      output(options, { text, omitted: brief.omitted }, () => text);
     });
 }

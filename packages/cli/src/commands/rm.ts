@@ -1,11 +1,11 @@
 import { remover } from "@cpr-memory/core/app/sync";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 async function remove(paths: string[], options: { json?: boolean }): Promise<void> {
   const deleted = await (await memoryWorkspace()).get(remover).remove(paths, warn);
-  report(options, { deleted }, () =>
+  output(options, { deleted }, () =>
     deleted.map((path) => `Deleted ${path}. \`cpr restore ${path}\` brings it back.`).join("\n"),
   );
 }

@@ -6,14 +6,14 @@ import { newReader } from "@cpr-memory/core/workspace/memory/reader";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { chosen, record, TEXT_HELP, textOf } from "../recording.ts";
-import { report } from "../terminal/output.ts";
+import { output } from "../terminal/output.ts";
 
 type Options = Partial<Record<ScratchKind | "json", boolean>>;
 
 async function show(options: Options): Promise<void> {
   const memory = (await memoryWorkspace()).get(newReader)("fail");
   const text = withoutMarks(await memory.text(SCRATCHPAD)).trim();
-  report(options, { path: memory.label(SCRATCHPAD), text }, () => text || "The scratchpad is empty.");
+  output(options, { path: memory.label(SCRATCHPAD), text }, () => text || "The scratchpad is empty.");
 }
 
 export default function define(command: Command): void {

@@ -4,7 +4,7 @@ import { viewer } from "@cpr-memory/core/features/search/show";
 import { findStamp } from "@cpr-memory/core/model/documents/stamp";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 export default function define(command: Command): void {
   withExamples(command, "cpr show k3f9x2", "cpr show .cpr/NOTES.md:120", "cpr show NOTES.md --line 201 --lines 50")
@@ -16,7 +16,7 @@ export default function define(command: Command): void {
     .action(async (target: string, options: Window & { all?: boolean; json?: boolean }) => {
       const window = options.all ? { line: 1, lines: Number.MAX_SAFE_INTEGER } : options;
       const shown = await (await memoryWorkspace()).get(viewer).show(target, window, process.cwd());
-      report(options, shown, ({ text }) => text);
+      output(options, shown, ({ text }) => text);
       if (options.json) return;
       const { path, line, endLine, totalLines } = shown;
       const stamped = findStamp(shown.text)?.author;

@@ -13,7 +13,8 @@ import { agents } from "@cpr-memory/core/workspace/plugins/agents";
 import { type Command, Option } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { anyWorkspace, collect, withExamples } from "../command.ts";
-import { columns, report, warn } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { output, warn } from "../terminal/output.ts";
 import { ENCODING_HELP, tier } from "../token-formats/options.ts";
 import { standIn } from "../token-formats/wording.ts";
 
@@ -82,7 +83,7 @@ async function run(typed: string, options: Options): Promise<void> {
   const { root } = workspace.get(project);
   if (options.undo) {
     const undone = await workspace.get(slimmer).undo(pathFrom(root, file));
-    return report(options, undone, ({ path, removed }) =>
+    return output(options, undone, ({ path, removed }) =>
       [`Restored ${path}.`, ...removed.map((topic) => `Removed ${topic}.`)].join("\n"),
     );
   }
@@ -91,7 +92,7 @@ async function run(typed: string, options: Options): Promise<void> {
   const plan = await workspace.get(slimPlanner).plan(file, options);
   const summary = summaryOf(plan, options.encoding ?? workspace.get(settings).tokens.encoding, options.write ?? false);
   if (summary.written) await workspace.get(slimmer).apply(plan);
-  report(options, summary, describe);
+  output(options, summary, describe);
   const ignored = workspace.get(slimmer).ignoredByGit(plan);
   if (ignored.length > 0)
     warn(`git ignores ${ignored.join(", ")}, so teammates would not get that text. Change .gitignore or use --dir.`);

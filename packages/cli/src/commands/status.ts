@@ -5,7 +5,8 @@ import type { SpaceState } from "@cpr-memory/core/features/sync/status/state";
 import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
-import { columns, report } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { output } from "../terminal/output.ts";
 
 const HOOK_PLACES = { project: "in this repository", user: "in your user settings", plugin: "from the plugin" };
 
@@ -38,6 +39,6 @@ export default function define(command: Command): void {
     .option("--json", "print JSON")
     .action(async (options: { json?: boolean }) => {
       const examined = await (await open(process.cwd(), process.env)).get(examiner).examine(false);
-      report(options, examined.status, () => describe(examined));
+      output(options, examined.status, () => describe(examined));
     });
 }

@@ -7,7 +7,7 @@ import { agentsHere, builtInAgents } from "../agents.ts";
 import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
 import { readStdin } from "../terminal/input.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 type Line = Glance & { contextUsed: number | null };
 
@@ -45,6 +45,6 @@ export default function define(command: Command): void {
         warn(messageOf(error));
         seen = { compactions: null, sync: null, attention: "run cpr doctor" };
       }
-      report(options, { contextUsed, ...seen }, describe);
+      output(options, { contextUsed, ...seen }, describe);
     });
 }

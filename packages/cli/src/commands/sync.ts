@@ -5,7 +5,7 @@ import { type Command, Option } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { describeResults, isClean, warnOf } from "../dialogs/sync-output.ts";
 import { ask, canAsk } from "../terminal/ask.ts";
-import { report } from "../terminal/output.ts";
+import { output } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
 
 interface Options {
@@ -37,7 +37,7 @@ export default function define(command: Command): void {
       if (drops.length > 0 && !dryRun && canAsk() && (await ask(`Sync the loss of most of ${drops.join(", ")}?`, {}))) {
         spaces = await run(true);
       }
-      report(options, { clean: spaces.every(isClean), spaces }, () => describeResults(spaces, dryRun));
+      output(options, { clean: spaces.every(isClean), spaces }, () => describeResults(spaces, dryRun));
       warnOf(spaces, dryRun);
       requireSynced(spaces);
     });

@@ -6,9 +6,9 @@ import { tidier } from "@cpr-memory/core/features/tidy/tidier";
 import { settings } from "@cpr-memory/core/workspace/context";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { warnOfHeld } from "../terminal/held.ts";
+import { columns } from "../terminal/columns.ts";
 import { withProposals } from "../terminal/knowledge.ts";
-import { columns, report } from "../terminal/output.ts";
+import { output, warnOfHeld } from "../terminal/output.ts";
 
 interface Options extends Partial<TidyOptions> {
   dryRun?: boolean;
@@ -40,6 +40,6 @@ export default function define(command: Command): void {
         .tidy({ ...workspace.get(settings).tidy, scratchpad: "archive", ...options }, options.dryRun);
       warnOfHeld(result.held);
       const proposals = await workspace.get(failureProposals).list();
-      report(options, { ...result, proposals }, () => withProposals(describe(result), proposals));
+      output(options, { ...result, proposals }, () => withProposals(describe(result), proposals));
     });
 }

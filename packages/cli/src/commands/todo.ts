@@ -6,7 +6,8 @@ import { type Task, tasksIn } from "@cpr-memory/core/workspace/memory/tasks";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { record, TEXT_HELP, textOf } from "../recording.ts";
-import { columns, report } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { output } from "../terminal/output.ts";
 
 type Options = TaskDetails & { status?: TaskStatus; by?: string; json?: boolean };
 
@@ -46,7 +47,7 @@ async function list(options: { all?: boolean; status?: TaskStatus; json?: boolea
   const tasks = tasksIn(todo).filter(({ status }) =>
     options.status ? status === options.status : options.all || status !== "done",
   );
-  report(options, { tasks }, () => columns(tasks.map(row)) || "No tasks. Add one with `cpr todo add TEXT`.");
+  output(options, { tasks }, () => columns(tasks.map(row)) || "No tasks. Add one with `cpr todo add TEXT`.");
 }
 
 export default function define(todo: Command): void {

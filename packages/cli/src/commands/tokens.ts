@@ -5,7 +5,7 @@ import type { CompressionTier } from "@cpr-memory/core/model/settings";
 import { plugins } from "@cpr-memory/core/workspace/context";
 import { type Command, Option } from "commander";
 import { anyWorkspace, wholeNumber, withExamples } from "../command.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 import { asMarkdown } from "../token-formats/markdown.ts";
 import { ENCODING_HELP, minimums, percent, tier } from "../token-formats/options.ts";
 import { asTable } from "../token-formats/table.ts";
@@ -35,7 +35,7 @@ async function run(files: string[], options: Options): Promise<void> {
   const limits = { maxTokens, minSavings, maxGrowth };
   // A limit that was given and silently not enforced would be a gate that cannot fail.
   const check = options.check || Object.values(limits).some((limit) => limit !== undefined) ? limits : undefined;
-  const { report: measured, problems } = await workspace.get(tokenReporter).report({
+  const { report, problems } = await workspace.get(tokenReporter).report({
     files,
     cwd: process.cwd(),
     tier,
@@ -44,10 +44,10 @@ async function run(files: string[], options: Options): Promise<void> {
     check,
   });
 
-  report(options, measured, FORMATS[options.format]);
+  output(options, report, FORMATS[options.format]);
   for (const problem of problems) warn(problem);
-  for (const { passed, message } of measured.checks ?? []) if (!passed) warn(message);
-  if (measured.passed === false) process.exitCode = 1;
+  for (const { passed, message } of report.checks ?? []) if (!passed) warn(message);
+  if (report.passed === false) process.exitCode = 1;
 }
 
 export default function define(command: Command): void {

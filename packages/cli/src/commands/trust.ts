@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";
 import { describeTerms } from "../dialogs/setup-output.ts";
-import { report } from "../terminal/output.ts";
+import { output } from "../terminal/output.ts";
 
 export default function define(command: Command): void {
   withExamples(command, "cpr config && cpr trust")
@@ -23,6 +23,6 @@ export default function define(command: Command): void {
         remote: terms.remote ?? null,
         plugins: terms.plugins,
       };
-      report(options, approved, () => `Approved ${mainRoot}, until one of these changes:\n${describeTerms(terms)}`);
+      output(options, approved, () => `Approved ${mainRoot}, until one of these changes:\n${describeTerms(terms)}`);
     });
 }

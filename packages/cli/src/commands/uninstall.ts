@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import { agentsHere } from "../agents.ts";
 import { collect, withExamples } from "../command.ts";
 import { describeChanges, listed } from "../dialogs/setup-output.ts";
-import { report, warn } from "../terminal/output.ts";
+import { output, warn } from "../terminal/output.ts";
 
 async function uninstall(options: SetupOptions & { json?: boolean }): Promise<void> {
   const project = findProject(process.cwd());
@@ -16,7 +16,7 @@ async function uninstall(options: SetupOptions & { json?: boolean }): Promise<vo
   const where = options.global
     ? `your ${listed(titles, changes.length > 0 ? "conjunction" : "disjunction")} settings`
     : here;
-  report(options, { changes, withdrawn }, () => {
+  output(options, { changes, withdrawn }, () => {
     if (changes.length === 0 && !withdrawn) return `cpr is not installed in ${where}. Nothing changed.`;
     return [
       options.dryRun ? `Removing cpr from ${where} would make these changes:` : `cpr is removed from ${where}.`,

@@ -1,6 +1,6 @@
 import type { ShownChange } from "@cpr-memory/core/features/setup/installer";
 import type { Terms } from "@cpr-memory/core/workspace/config/approval";
-import { columns } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
 
 /** "A", "A and B", "A, B and C". */
 export function listed(titles: string[], type: "conjunction" | "disjunction" = "conjunction"): string {

@@ -2,7 +2,8 @@ import { counted } from "@cpr-memory/core/base/wording";
 import type { SpaceResult } from "@cpr-memory/core/features/sync/report";
 import { failuresOf, requireSynced } from "@cpr-memory/core/features/sync/report";
 import type { Sync, SyncAllOptions } from "@cpr-memory/core/features/sync/sync";
-import { columns, warn } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
 
 const MAX_LISTED = 20;

@@ -93,8 +93,8 @@ export const resume: Tool = defineTool({
   }),
   readOnly: true,
   async run(workspace, { budget = workspace.get(settings).resume.budget, ...request }) {
-    const { composeBrief } = await import("@cpr-memory/core/app/brief");
-    const { text, shown, omitted } = await composeBrief(workspace, {
+    const { fullBrief } = await import("@cpr-memory/core/app/brief");
+    const { text, shown, omitted } = await workspace.get(fullBrief).compose({
       ...request,
       budget: Math.min(budget, REPLY_TOKENS),
     });

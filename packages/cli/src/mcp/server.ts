@@ -4,7 +4,7 @@ import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
 import { VERSION } from "@cpr-memory/core/base/version";
 import { printable, shorten } from "@cpr-memory/core/base/wording";
 import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { afterChanges } from "@cpr-memory/core/workspace/state/background";
+import { background } from "@cpr-memory/core/workspace/state/background";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { workspaces } from "../kept-workspace.ts";
@@ -28,7 +28,7 @@ async function call(
   try {
     const workspace = await open();
     const text = printable(await tool.run(workspace, input));
-    await afterChanges(workspace);
+    await workspace.get(background).afterChanges();
     return { content: [{ type: "text", text }] };
   } catch (error) {
     if (!isExpected(error)) warn(`This is a bug in cpr ${VERSION}. Please report it.\n${(error as Error).stack}`);

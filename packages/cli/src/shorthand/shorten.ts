@@ -4,7 +4,8 @@ import { printable } from "@cpr-memory/core/base/wording";
 import type { CompressionTier } from "@cpr-memory/core/model/settings";
 import type { Tokenizer } from "@cpr-memory/core/model/tokens/tokenizer";
 import type { Compressor, RuleSaving } from "@cpr-memory/core/ports/compressor";
-import { columns, print, printJson, warn } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { print, printJson, warn } from "../terminal/output.ts";
 import { describeSaving, type Source, savingOf } from "./saving.ts";
 
 export interface ShortenOptions {

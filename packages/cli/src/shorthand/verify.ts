@@ -1,6 +1,7 @@
 import { findLosses, type Loss } from "@cpr-memory/compress-ccl/verify/losses";
 import type { Tokenizer } from "@cpr-memory/core/model/tokens/tokenizer";
-import { columns, report } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
+import { output } from "../terminal/output.ts";
 import { describeSaving, type Source, savingOf } from "./saving.ts";
 
 const SHOWN_LENGTH = 100;
@@ -14,7 +15,7 @@ export function verify(original: Source, rewrite: Source, tokenizer: Tokenizer, 
   const missing = findLosses(original.text, rewrite.text);
   const saving = savingOf(original.text, rewrite.text, tokenizer);
   const passed = missing.length === 0;
-  report(options, { path: original.path, rewrite: rewrite.path, ...saving, passed, missing }, () => {
+  output(options, { path: original.path, rewrite: rewrite.path, ...saving, passed, missing }, () => {
     if (passed) return `${rewrite.path} keeps every protected item.\n${describeSaving(saving)}`;
     const rows = missing.map((loss) => [`  ${original.path}:${loss.line}`, loss.kind, excerpt(loss)]);
     const count = `${missing.length} protected item${missing.length === 1 ? "" : "s"}`;

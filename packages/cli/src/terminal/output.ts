@@ -1,4 +1,5 @@
 import { printable } from "@cpr-memory/core/base/wording";
+import type { Held } from "@cpr-memory/core/workspace/archive/unmovable";
 
 /** Data, on stdout. Terminal escapes in it are dropped. */
 export function print(text: string): void {
@@ -12,7 +13,7 @@ export function printJson(value: unknown): void {
 }
 
 /** Prints `data` as JSON if the command was given `--json`, else as `describe` words it. */
-export function report<T>(options: { json?: boolean }, data: T, describe: (data: T) => string): void {
+export function output<T>(options: { json?: boolean }, data: T, describe: (data: T) => string): void {
   if (options.json) printJson(data);
   else print(describe(data));
 }
@@ -22,17 +23,7 @@ export function warn(message: string): void {
   process.stderr.write(`cpr: ${printable(message)}\n`);
 }
 
-/** Rows in aligned columns. */
-export function columns(rows: string[][]): string {
-  const widths: number[] = [];
-  for (const row of rows)
-    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, cell.length);
-  return rows
-    .map((row) =>
-      row
-        .map((cell, index) => cell.padEnd(widths[index] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
+/** Says what was due for an archive and stayed. */
+export function warnOfHeld(held: Held[]): void {
+  for (const { path, line, reason } of held) warn(`${path}:${line}: not moved, because ${reason}. Edit it by hand.`);
 }

@@ -1,6 +1,6 @@
 import { counted, digits } from "@cpr-memory/core/base/wording";
 import type { CheckedReport } from "@cpr-memory/core/features/tokens/gate";
-import { columns } from "../terminal/output.ts";
+import { columns } from "../terminal/columns.ts";
 import { bar, fileRows, headline, savingRows, standIn, TIER_MEANINGS, verdict } from "./wording.ts";
 
 /** Columns, with those from `first` to before the last aligned on the right. */
