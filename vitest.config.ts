@@ -1,13 +1,6 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  // Vite does not know `with { type: "text" }`, by which an agent imports its commands.
-  plugins: [
-    {
-      name: "markdown",
-      transform: (text, id) => (id.endsWith(".md") ? `export default ${JSON.stringify(text)}` : null),
-    },
-  ],
   test: {
     include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
     // Most tests start processes or servers. These limits catch a hang; they measure nothing.

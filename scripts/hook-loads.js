@@ -21,7 +21,7 @@ const HEAVY = /node_modules\/(zod|js-tiktoken|@aws-sdk|@smithy|ioredis|@modelcon
 function chunksOf(outputs, files) {
   const chunks = new Set(
     files.map((file) => {
-      const chunk = Object.keys(outputs).find((name) => outputs[name].entryPoint === `packages/${file}`);
+      const chunk = Object.keys(outputs).find((name) => outputs[name].entryPoint?.endsWith(`packages/${file}`));
       if (!chunk) throw new Error(`scripts/hook-loads.js names ${file}, which nothing loads with import().`);
       return chunk;
     }),

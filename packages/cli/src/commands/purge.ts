@@ -73,7 +73,7 @@ async function purge(words: string[], options: Options): Promise<void> {
   );
   warnOf(results.map((result) => ({ ...result, problems: result.problems.filter((each) => !undone.includes(each)) })));
   requireComplete(purges, results);
-  warn("Other machines drop it at their next sync. Claude Code's own transcripts are not changed.");
+  warn("Other machines drop it at their next sync. Your agents' own transcripts are not changed.");
 }
 
 export default function define(command: Command): void {

@@ -7,7 +7,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   description: string;
   input: Input;
   readOnly: boolean;
-  /** Claude Code shows the model only the names of other tools until it asks for them. */
+  /** An agent may show the model only the names of other tools until it asks for them. */
   alwaysLoad?: boolean;
   run(workspace: Workspace, input: z.output<Input>): Promise<string>;
 }
