@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import type { Open } from "@cpr-memory/core/workspace/open";
 import { openWorkspace } from "@cpr-memory/core/workspace/open";
 import type { LazyPlugin } from "@cpr-memory/core/workspace/plugins/host";
@@ -6,6 +8,12 @@ export const DEFAULT_AGENT = "claude-code";
 
 export const BUILT_IN_PLUGINS: LazyPlugin[] = [
   { provides: { agents: [DEFAULT_AGENT] }, load: () => import("@cpr-memory/agent-claude-code") },
+  {
+    provides: { agents: ["opencode"] },
+    sessionsIn: (env) =>
+      resolve(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode", env.OPENCODE_DB || ""),
+    load: () => import("@cpr-memory/agent-opencode"),
+  },
   { provides: { storage: ["file"] }, load: () => import("@cpr-memory/storage-fs") },
   { provides: { storage: ["s3"] }, load: () => import("@cpr-memory/storage-s3") },
   { provides: { storage: ["redis", "rediss"] }, load: () => import("@cpr-memory/storage-redis") },

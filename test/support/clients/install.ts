@@ -26,7 +26,14 @@ export const CODEX: Pinned = {
   program: "@openai/*/vendor/*/bin/codex",
 };
 
-export const CLIENTS = [CLAUDE_CODE, CODEX];
+export const OPENCODE: Pinned = {
+  name: "opencode",
+  package: "opencode-ai",
+  version: "1.19.5",
+  program: "*/bin/opencode",
+};
+
+export const CLIENTS = [CLAUDE_CODE, CODEX, OPENCODE];
 
 function programIn(folder: string, { program }: Pinned) {
   const below = (paths: string[], name: string) =>

@@ -1,0 +1,104 @@
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import { CprError, messageOf } from "@cpr-memory/core/base/errors";
+import { parseObject, text } from "@cpr-memory/core/ports/agent/kit/records";
+import type Sqlite from "libsql";
+import { type ClientStore, type Message, millis, type Position, type Session } from "./store.ts";
+
+/** How many messages are asked for at once. */
+const PAGE = 64;
+
+const MESSAGES = `
+  SELECT id, time_created, data FROM message
+  WHERE session_id = ? AND (time_created, id) >= (?, ?) ORDER BY time_created, id LIMIT ${PAGE + 1}`;
+
+const PARTS = "SELECT id, data FROM part WHERE message_id = ? ORDER BY id";
+
+/** Prompts that wait their turn come after the message that is being written, so the last few are all looked at. */
+const SIGNATURE = `
+  WITH RECURSIVE family(id, updated) AS (
+    SELECT id, time_updated FROM session WHERE id = ?
+    UNION SELECT session.id, time_updated FROM session JOIN family ON parent_id = family.id
+  )
+  SELECT count(*), total(updated), total(message.time_updated), total(part.time_updated)
+  FROM family
+  LEFT JOIN message ON message.id IN
+    (SELECT id FROM message WHERE session_id = family.id ORDER BY time_created DESC, id DESC LIMIT 4)
+  LEFT JOIN part ON message_id = message.id`;
+
+const ORIGIN = `
+  SELECT id FROM session WHERE time_created <= ?
+  AND EXISTS (SELECT 1 FROM message WHERE session_id = session.id AND time_created = ?)`;
+
+/** The client's SQLite database. It is opened read-only, and the client may be writing to it meanwhile. */
+export class DatabaseStore implements ClientStore {
+  private database: Sqlite.Database | undefined;
+  private readonly statements = new Map<string, Sqlite.Statement>();
+
+  constructor(private readonly path: string) {}
+
+  list(): Pick<Session, "id" | "directory">[] {
+    const rows = this.rows<[string, string]>("SELECT id, directory FROM session WHERE parent_id IS NULL");
+    return rows.map(([id, directory]) => ({ id, directory }));
+  }
+
+  session(id: string): Session | undefined {
+    const sql = "SELECT directory, title, time_created, time_updated, revert FROM session WHERE id = ?";
+    const [row] = this.rows<[string, string, number, number, string | null]>(sql, id);
+    if (!row) return undefined;
+    const [directory, title, created, updated, revert] = row;
+    return {
+      id,
+      directory,
+      title,
+      created,
+      updated,
+      undoneFrom: text(parseObject(revert ?? "")?.messageID) || undefined,
+    };
+  }
+
+  signature(id: string): string {
+    return this.rows(SIGNATURE, id).join();
+  }
+
+  *messages(sessionId: string, from: Position): Generator<Message> {
+    for (let next: Position | undefined = from; next; ) {
+      const rows: [string, number, string][] = this.rows(MESSAGES, sessionId, ...next);
+      for (const [id, time, data] of rows.slice(0, PAGE)) {
+        const parts = this.rows<[string, string]>(PARTS, id).map(([id, data]) => ({ id, data: parseObject(data) }));
+        yield { id, time: millis(time), data: parseObject(data), parts };
+      }
+      const first = rows[PAGE];
+      next = first && [first[1], first[0]];
+    }
+  }
+
+  timeOf(sessionId: string, messageId: string): number | undefined {
+    const sql = "SELECT time_created FROM message WHERE id = ? AND session_id = ?";
+    return this.rows<[number]>(sql, messageId, sessionId)[0]?.[0];
+  }
+
+  origin(time: number): string | undefined {
+    return this.rows<[string]>(ORIGIN, time, time)[0]?.[0];
+  }
+
+  /** Always read to the end: a statement that is left open keeps the client from tidying its log. */
+  private rows<Row>(sql: string, ...values: (string | number)[]): Row[] {
+    try {
+      const statement = this.statements.get(sql) ?? this.open().prepare(sql).raw();
+      this.statements.set(sql, statement);
+      return statement.all(values) as Row[];
+    } catch (error) {
+      throw new CprError(`OpenCode's sessions in ${this.path} cannot be read: ${messageOf(error)}.`, { cause: error });
+    }
+  }
+
+  private open(): Sqlite.Database {
+    if (this.database) return this.database;
+    // A native module, which only someone who has this database should wait for.
+    const Database: typeof Sqlite = createRequire(import.meta.filename)("libsql");
+    this.database = new Database(`${pathToFileURL(this.path)}?mode=ro`);
+    this.database.exec("PRAGMA busy_timeout = 1000");
+    return this.database;
+  }
+}
