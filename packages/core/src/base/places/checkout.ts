@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { ifPresent } from "../files/read.ts";
 import { git } from "./git.ts";
@@ -25,7 +25,11 @@ function real(from: string, path: string | undefined): string | undefined {
 export function checkoutAt(root: string): Checkout | undefined {
   const dotGit = join(root, ".git");
   if (!existsSync(dotGit)) return undefined;
-  if (statSync(dotGit).isDirectory()) return { root, mainRoot: root, gitDir: dotGit, commonDir: dotGit };
+  if (statSync(dotGit).isDirectory()) {
+    // An agent's sandbox puts an empty one in the folder that it starts in. Git passes over it too.
+    const isEmpty = !existsSync(join(dotGit, "HEAD")) && readdirSync(dotGit).length === 0;
+    return isEmpty ? undefined : { root, mainRoot: root, gitDir: dotGit, commonDir: dotGit };
+  }
 
   const gitDir = real(root, firstLine(dotGit)?.replace(/^gitdir:\s*/, "")) ?? dotGit;
   if (gitDir === dotGit) return { root, mainRoot: root, gitDir, commonDir: gitDir };
@@ -36,6 +40,15 @@ export function checkoutAt(root: string): Checkout | undefined {
     dirname(dirname(gitDir)) === commonDir &&
     real(gitDir, firstLine(join(gitDir, "gitdir"))) === dotGit;
   return { root, mainRoot: linked ? dirname(commonDir) : root, gitDir, commonDir };
+}
+
+/** The top folders of the repository's worktrees, other than the main one. */
+export function linkedWorktrees({ commonDir }: Checkout): string[] {
+  const worktrees = join(commonDir, "worktrees");
+  return (ifPresent(() => readdirSync(worktrees, { withFileTypes: true })) ?? []).flatMap((entry) => {
+    const dotGit = entry.isDirectory() && firstLine(join(worktrees, entry.name, "gitdir"));
+    return dotGit ? dirname(resolve(worktrees, entry.name, dotGit)) : [];
+  });
 }
 
 export function currentBranch(checkout: Checkout | undefined): string | undefined {

@@ -1,17 +1,13 @@
-import { existsSync, readdirSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
-import { ifPresent, readText } from "../../base/files/read.ts";
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import { linkedWorktrees } from "../../base/places/checkout.ts";
 import { findProject, type Project } from "../../base/places/project.ts";
 import { isWithin } from "../../model/shell/paths.ts";
 
 /** The project's folder in the main worktree and in each linked one. */
 export function projectFolders({ root, mainRoot, checkout }: Project): string[] {
   if (!checkout) return [root];
-  const worktrees = join(checkout.commonDir, "worktrees");
-  const linked = (ifPresent(() => readdirSync(worktrees, { withFileTypes: true })) ?? []).flatMap((entry) => {
-    const dotGit = entry.isDirectory() && readText(join(worktrees, entry.name, "gitdir"))?.trim();
-    return dotGit ? join(dirname(resolve(worktrees, entry.name, dotGit)), relative(checkout.root, root)) : [];
-  });
+  const linked = linkedWorktrees(checkout).map((top) => join(top, relative(checkout.root, root)));
   return [...new Set([mainRoot, root, ...linked])];
 }
 
