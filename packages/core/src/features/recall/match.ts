@@ -31,7 +31,7 @@ export function fixesFor(tables: Buffer[], { command = "" }: Action, error: stri
 /** Failed attempts and decisions that name the command, or the file by its path from the project root. */
 export function warningsFor(tables: Buffer[], { command, file }: Action): Reminder[] {
   const byCommand = command ? [`failed:${commandKey(command)}`, ...keysNamingCommand(command)] : [];
-  return lookUpAll(tables, [...byCommand, ...(file ? keysNamingFile(file) : [])]);
+  return lookUpAll(tables, [...byCommand, ...[file ?? []].flat().flatMap(keysNamingFile)]);
 }
 
 /** Topic files that the prompt names, or that hold most of its words. The best match comes first. */

@@ -46,11 +46,12 @@ export class Recall {
   }
 
   private fromRoot(cwd: string, action: Action): Action {
-    const { file } = action;
-    if (!file || !isAbsolute(file)) return action;
-    // The client may spell the project's path through a symbolic link.
-    const paths = [this.project.root, cwd].map((root) => relative(root, file));
-    return { file: paths.find((path) => !path.startsWith("..")) };
+    const file = [action.file ?? []].flat().flatMap((given) => {
+      if (!isAbsolute(given)) return given;
+      // The client may spell the project's path through a symbolic link.
+      return [this.project.root, cwd].map((root) => relative(root, given)).find((path) => !path.startsWith("..")) ?? [];
+    });
+    return { ...action, file };
   }
 }
 

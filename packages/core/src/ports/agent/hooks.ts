@@ -3,8 +3,8 @@ import type { Environment } from "../../base/places/home.ts";
 /** What the agent is about to do, or just did. */
 export interface Action {
   command?: string;
-  /** A file that it edits or writes. */
-  file?: string;
+  /** The file that it edits or writes, or each of those in one patch. */
+  file?: string | string[];
 }
 
 export type HookMoment =
