@@ -1,7 +1,8 @@
 import { type Provider, provide } from "../base/container.ts";
 import { findHome } from "../base/places/home.ts";
 import { findProject } from "../base/places/project.ts";
-import { AgentHealth, agentHealth, asProblem } from "../features/setup/agent-health.ts";
+import { type TranscriptHealth, transcriptHealth } from "../features/capture/transcript-health.ts";
+import { AgentHealth, asProblem } from "../features/setup/agent-health.ts";
 import { type SettingsHealth, settingsHealth } from "../features/setup/settings-health.ts";
 import { type Remotes, remotes } from "../features/sync/remote/remotes.ts";
 import { type Routes, routes } from "../features/sync/routes.ts";
@@ -19,7 +20,7 @@ export class Doctor {
   constructor(
     private readonly examiner: Examiner,
     private readonly settings: SettingsHealth,
-    private readonly agents: AgentHealth,
+    private readonly transcripts: TranscriptHealth,
     private readonly routes: Routes,
     private readonly remotes: Remotes,
   ) {}
@@ -28,7 +29,7 @@ export class Doctor {
     const { areas } = await this.examiner.examine(true);
     if (this.settings.hasMemory()) {
       areas.settings?.push(...this.settings.unknownNames());
-      areas.hooks?.push(...(await this.agents.transcriptProblems()));
+      areas.hooks?.push(...(await this.transcripts.problems()));
       areas.memory?.push(...this.settings.folderProblems());
       areas.sync?.push(...(await this.remoteProblems()));
     }
@@ -45,7 +46,7 @@ export class Doctor {
   }
 }
 
-export const doctor: Provider<Doctor> = provide(Doctor, [examiner, settingsHealth, agentHealth, routes, remotes]);
+export const doctor: Provider<Doctor> = provide(Doctor, [examiner, settingsHealth, transcriptHealth, routes, remotes]);
 
 /** What can be checked in a folder whose workspace did not open, for this `cause`. */
 export async function checkUnopened(cause: unknown, agents: Agents, cwd: string): Promise<Check[]> {

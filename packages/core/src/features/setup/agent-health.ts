@@ -62,19 +62,6 @@ export class AgentHealth {
       problems: [...failures, ...speaking.flatMap(({ problems }) => problems)],
     };
   }
-
-  /** Capture goes on without an agent whose transcripts cannot be listed, so this is where that shows. */
-  async transcriptProblems(): Promise<Problem[]> {
-    const problems: Problem[] = [];
-    for (const { name } of await this.agents.all()) {
-      try {
-        (await this.agents.source(name))?.list([this.project.root]);
-      } catch (cause) {
-        problems.push(asProblem(cause));
-      }
-    }
-    return problems;
-  }
 }
 
 export const agentHealth: Provider<AgentHealth> = provide(AgentHealth, [agents, project, home]);

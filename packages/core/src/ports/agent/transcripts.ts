@@ -48,6 +48,8 @@ export interface Reading {
   cursor(): unknown;
   /** Once the events are used up: what had to be skipped. */
   problems(): string[];
+  /** Once the events are used up: how many records were of a kind that this version does not know. They are no fault. */
+  unknown?(): number;
 }
 
 /** One agent's transcripts on this machine. */
@@ -58,7 +60,7 @@ export interface TranscriptSource {
   identify(path: string): TranscriptRef | undefined;
   /** Those that may have been started in or below `folders`, judged by their names alone. */
   list(folders: readonly string[]): TranscriptRef[];
-  /** Where a listed session was started, or undefined if its transcript does not say yet. */
+  /** Where a listed session was started, or undefined if its transcript does not say yet. Empty if it is no session of its own. */
   startedIn(transcript: string, folders: readonly string[]): string | undefined;
   /** Without reading it. `signature` changes whenever there is more to read. Undefined if the locator finds nothing. */
   stat(transcript: string): { signature: string; modified: number } | undefined;

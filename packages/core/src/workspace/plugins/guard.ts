@@ -108,8 +108,8 @@ function guardedReading(reading: Reading, blame: Blame): Reading {
       blame(error);
     }
   }
-  const calls = guardedCalls(reading, blame);
-  return { resumed: reading.resumed, events: events(), cursor: calls.cursor, problems: calls.problems };
+  const { cursor, problems, unknown } = guardedCalls(reading, blame);
+  return { resumed: reading.resumed, events: events(), cursor, problems, unknown };
 }
 
 function guardedAgent(agent: Agent, blame: Blame): Agent {
