@@ -9,6 +9,11 @@ export const DEFAULT_AGENT = "claude-code";
 export const BUILT_IN_PLUGINS: LazyPlugin[] = [
   { provides: { agents: [DEFAULT_AGENT] }, load: () => import("@cpr-memory/agent-claude-code") },
   {
+    provides: { agents: ["codex"] },
+    sessionsIn: (env) => join(env.CODEX_HOME || join(homedir(), ".codex"), "sessions"),
+    load: () => import("@cpr-memory/agent-codex"),
+  },
+  {
     provides: { agents: ["opencode"] },
     sessionsIn: (env) =>
       resolve(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode", env.OPENCODE_DB || ""),

@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { dirname, relative } from "node:path";
+import type { Consent, Environment, Inspection, Launcher, SetupTarget } from "@cpr-memory/core";
+import type { Project } from "@cpr-memory/core/base/places/project";
+import { gone } from "@cpr-memory/core/ports/agent/kit/command-line";
+import { fields } from "@cpr-memory/core/ports/agent/kit/records";
+import { readJson } from "@cpr-memory/core/ports/agent/kit/settings-file";
+import { AGENT_COMMANDS, error, warning } from "@cpr-memory/core/ports/agent/setup";
+import { readConfig } from "../config.ts";
+import { isApproved, isTrusted } from "./approvals.ts";
+import { serverIn, serverLauncher } from "./mcp-table.ts";
+import { ownFiles } from "./own-files.ts";
+import { HOOKS, hooksAt, type Place, projectPlace, userPlace } from "./places.ts";
+
+/** The project's first, since its settings win. */
+const placesOf = (project: Project | undefined, env: Environment): Place[] => [
+  ...(project ? [projectPlace(project)] : []),
+  userPlace(env),
+];
+
+const isActive = (place: Place): boolean => existsSync(place.folder) && hooksAt(place).length > 0;
+
+export function inspect(project: Project, env: Environment): Inspection {
+  const places = placesOf(project, env).map((place) => ({ ...place, entries: hooksAt(place) }));
+  const installed = places.filter(({ entries }) => entries.length > 0);
+  const hooks = installed.map(({ scope }) => scope);
+  if (installed.length === 0) {
+    return {
+      hooks,
+      problems: [error("Codex's hooks are not installed, so its sessions get no brief. Run `cpr init`.")],
+    };
+  }
+  const first = installed.find(isActive);
+  if (!first) {
+    const mend = "Run `cpr init` here, or `cpr init --global` for all worktrees.";
+    return { hooks, problems: [error(`Codex runs no hooks in a worktree that has no .codex folder. ${mend}`)] };
+  }
+
+  const configs = places.map((place) => ({ ...place, settings: readConfig(place.config) }));
+  const problems = configs.flatMap(({ hooks, entries, settings, mend }) => [
+    ...gone(
+      `The hooks in ${hooks} run`,
+      entries.map(({ launcher }) => launcher),
+      mend,
+    ),
+    ...gone("Codex starts the MCP server with", [serverLauncher(settings)], mend),
+  ]);
+  const switched = configs.find(({ settings }) => fields(settings.features).hooks !== undefined);
+  if (switched && fields(switched.settings.features).hooks === false) {
+    problems.push(error(`features.hooks in ${switched.config} keeps cpr's hooks from running. Remove it.`));
+  }
+  const mend = `Run \`${first.mend}\`.`;
+  const events = installed.flatMap(({ entries }) => entries.map(({ event }) => event));
+  const lost = HOOKS.events.flatMap(({ name }) => (events.includes(name) ? [] : name));
+  if (lost.length > 0) problems.push(error(`${first.hooks} lacks the hooks for ${lost.join(", ")}. ${mend}`));
+  if (configs.every(({ settings }) => serverIn(settings) === undefined)) {
+    problems.push(warning(`The MCP server is not registered with Codex. ${mend}`));
+  }
+  const stale = ownFiles(first.folder, first.entries[0]?.launcher as unknown as Launcher, AGENT_COMMANDS)
+    .filter(({ foreign, present, text }) => !foreign && present !== text)
+    .map(({ path }) => relative(first.folder, path));
+  if (stale.length > 0)
+    problems.push(warning(`Missing or out of date in ${first.folder}: ${stale.join(", ")}. ${mend}`));
+  return { hooks, problems };
+}
+
+/** The client skips a hook that is not approved, and says nothing of it in `codex exec`. */
+export function consents({ project }: SetupTarget, env: Environment): Consent[] {
+  const config = readConfig(userPlace(env).config);
+  const ways = placesOf(project, env)
+    .filter(isActive)
+    .map((place): Consent[] => {
+      const json = readJson(place.hooks);
+      const approved = hooksAt(place).every((entry) => isApproved(config, place.hooks, json, entry));
+      const hooks = {
+        step: "Open /hooks in Codex and trust cpr's hooks. It skips them until you do.",
+        given: approved,
+      };
+      if (place.scope === "user") return [hooks];
+      const trusted = isTrusted(config, [dirname(place.folder), dirname(dirname(place.hooks))]);
+      return [{ step: "Start Codex in this project and trust the folder when it asks.", given: trusted }, hooks];
+    });
+  // One set of hooks that runs is enough.
+  return ways.find((steps) => steps.every(({ given }) => given)) ?? ways[0] ?? [];
+}

@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import type { Environment, SetupTarget } from "@cpr-memory/core";
+import { realPath } from "@cpr-memory/core/base/files/paths";
+import type { Project } from "@cpr-memory/core/base/places/project";
+import { type HookEntry, type HookSet, hookEntries } from "@cpr-memory/core/ports/agent/kit/hook-entries";
+import { readJson } from "@cpr-memory/core/ports/agent/kit/settings-file";
+import { HOOK_EVENTS } from "../hooks.ts";
+import { codexHome } from "../paths.ts";
+
+export const HOOKS: HookSet = {
+  agent: "codex",
+  events: Object.values(HOOK_EVENTS).map(({ name, matcher, timeout }) => ({ name, matcher, fields: { timeout } })),
+};
+
+/** Where one scope's settings are. */
+export interface Place {
+  scope: SetupTarget["scope"];
+  /** Holds `skills/` and `rules/`. */
+  folder: string;
+  config: string;
+  hooks: string;
+  /** The command that sets it up. */
+  mend: string;
+}
+
+export function userPlace(env: Environment): Place {
+  const folder = env.CODEX_HOME ? realPath(env.CODEX_HOME) : codexHome(env);
+  const [config, hooks] = [join(folder, "config.toml"), join(folder, "hooks.json")];
+  return { scope: "user", folder, config, hooks, mend: "cpr init --global" };
+}
+
+/** A linked worktree gets the main one's hooks, but only if it has a `.codex/` of its own, and nothing else. */
+export function projectPlace({ root, checkout }: Project): Place {
+  const folder = join(checkout?.root ?? root, ".codex");
+  const hooks = join(checkout?.mainRoot ?? root, ".codex", "hooks.json");
+  return { scope: "project", folder, config: join(folder, "config.toml"), hooks, mend: "cpr init" };
+}
+
+export function placeOf({ scope, project }: SetupTarget, env: Environment): Place {
+  return scope === "project" && project ? projectPlace(project) : userPlace(env);
+}
+
+export function hooksAt({ hooks }: Place): HookEntry[] {
+  return hookEntries(readJson(hooks), HOOKS);
+}

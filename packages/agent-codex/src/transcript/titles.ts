@@ -1,0 +1,11 @@
+import { join } from "node:path";
+import { readText } from "@cpr-memory/core/base/files/read";
+import { fields, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { parsed } from "./calls.ts";
+
+/** The name that a session was last given. The client keeps those of all sessions in one file. */
+export function titleOf(home: string, thread: string): string {
+  const index = readText(join(home, "session_index.jsonl")) ?? "";
+  const start = index.lastIndexOf(`{"id":"${thread}"`);
+  return start < 0 ? "" : text(fields(parsed(index.slice(start).split("\n", 1)[0] ?? "")).thread_name);
+}
