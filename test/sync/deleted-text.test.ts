@@ -143,3 +143,18 @@ test.each(["offline", "pulling"])("what is recorded and deleted while %s never r
   expect(await ana.cpr("resume")).toContain("The queue is Kafka (by bo)");
   expect(await ana.cpr("history", "MEMORY.md", "--diff")).toContain("Zebra");
 });
+
+test("a line that is recorded offline and then marked private never reaches the team", async () => {
+  const box = sandbox();
+  const url = new Folder(box.path("team")).dir;
+  const ana = teammate(box, "ana", url);
+  await ana.cpr("remember", "The port is 5432");
+  await ana.cpr("sync");
+  await ana.cpr("remember", "Zebra is leaving");
+  await ana.cpr("sync", "--pull");
+  edit(ana, ".cpr/MEMORY.md", "Zebra is leaving", "<private>Zebra is leaving</private>");
+  expect(await ana.run(["sync"])).toMatchObject({ code: 1, stderr: expect.stringContaining("Nothing is sent while") });
+  edit(ana, ".cpr/MEMORY.md", /.*Zebra.*\n/);
+  await ana.cpr("sync");
+  expect(holding(url, /zebra/i)).toEqual([]);
+});

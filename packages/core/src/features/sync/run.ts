@@ -44,6 +44,8 @@ export class SyncRun {
   private readonly committer: Committer;
   private theirs: string[] = [];
   private fetcher: Fetcher | undefined;
+  /** The present text of each file that is held back. */
+  private readonly heldTexts = new Map<string, string>();
 
   constructor(
     private readonly folder: SyncFolder,
@@ -114,6 +116,10 @@ export class SyncRun {
       purges,
       isConfirmed: (path) => options.confirm === true || (options.confirm || []).includes(path),
     });
+    for (const { path, kind } of held) {
+      const text = scan.files.get(path)?.text;
+      if (text !== undefined && kind !== "leftover") this.heldTexts.set(path, text);
+    }
     if (joining && state.heads.length > 0) this.refuseOutdated(scan, held);
     const edited = changedPaths(merged, tree).length > 0 || fleeting.size > 0;
     if (edited) heads = [await committer.commit("edit", heads, tree, fleeting)];
@@ -141,6 +147,7 @@ export class SyncRun {
 
   async push(remote: Remote, listing: Listing): Promise<void> {
     const { history, state, options } = this;
+    if (state.team) this.refuseWithdrawn();
     const { onProgress = () => {}, repair = false } = options;
     const input = { heads: state.heads, listing, incomplete: this.incomplete, sweep: state.sweep, repair };
     const plan = await planPush(remote, history, input, onProgress);
@@ -185,12 +192,28 @@ export class SyncRun {
 
   /** The heads of the folder's own history. What was recorded offline and deleted since is not for the team. */
   private sendable(tree: Tree): string[] {
-    const { history, contents, theirs } = this;
+    const { history, contents } = this;
     const { heads, team } = this.state;
     if (!team || !this.fetcher || this.options.pull) return heads;
-    const seen = seenByTeam(history, heads, [...theirs, ...this.incomplete.keys()], this.using.identity);
+    const seen = this.seen();
     if (!holdsWithdrawnText(history, contents, { heads, seen, tree })) return heads;
     return history.tips([...history.ancestors(heads)].filter((id) => seen.has(id)));
+  }
+
+  private seen(): Set<string> {
+    return seenByTeam(this.history, this.state.heads, [...this.theirs, ...this.incomplete.keys()], this.using.identity);
+  }
+
+  /** No cut can leave out a line that was taken from a held file, as history does not have that edit. */
+  private refuseWithdrawn(): void {
+    const { history, contents, state } = this;
+    for (const [path, text] of this.heldTexts) {
+      const tree = new Map([[path, contents.put(text)]]);
+      if (!holdsWithdrawnText(history, contents, { heads: state.heads, seen: this.seen(), tree }, path)) continue;
+      throw new CprError(
+        `Nothing is sent while ${path} is held back, as the team would get lines that you took out of it.`,
+      );
+    }
   }
 
   /** A file that is held back would be published as it last synced, with whatever has been deleted from it since. */

@@ -12,11 +12,12 @@ export function seenByTeam(history: History, heads: string[], theirs: string[], 
   return history.ancestors([...theirs, ...others.map(({ id }) => id)]);
 }
 
-/** Whether the commits still to be sent hold a line that the team has not seen, and that is not in `tree` either. */
+/** Whether unsent commits hold a line, in any file or `only` in one, that the team has not seen and `tree` lacks. */
 export function holdsWithdrawnText(
   history: History,
   contents: Contents,
   { heads, seen, tree }: { heads: string[]; seen: ReadonlySet<string>; tree: Tree },
+  only?: string,
 ): boolean {
   const gone = history.goneBehind(heads);
   const unsent = history.headers([...history.ancestors(heads)].filter((id) => !seen.has(id) && !gone.has(id)));
@@ -28,7 +29,7 @@ export function holdsWithdrawnText(
   return unsent
     .flatMap(({ changes }) => changes)
     .some(({ path, hash }) => {
-      if (!hash || known.some((each) => each.get(path) === hash)) return false;
+      if (!hash || path !== (only ?? path) || known.some((each) => each.get(path) === hash)) return false;
       const harmless = new Set(known.flatMap((each) => linesAt(each.get(path))));
       return linesAt(hash).some((line) => !harmless.has(line));
     });
