@@ -1,4 +1,4 @@
-import { writeStarterFiles } from "@cpr-memory/core/features/setup/starter-files";
+import { MemoryFolder } from "@cpr-memory/core/features/setup/memory-folder";
 import type { SyncOptions } from "@cpr-memory/core/features/sync/options";
 import { BY_COMMAND, BY_HAND, type Editing } from "./edits.ts";
 import { killedAfter, outsideTheProcess, seedSystem } from "./machine.ts";
@@ -58,7 +58,7 @@ export class World {
   async join(inTeam = false) {
     const replica = Object.assign(this.add(), { inTeam });
     await this.sync(replica, { pull: true });
-    await writeStarterFiles(replica.files);
+    await new MemoryFolder(replica.files).writeStarterFiles();
     return replica;
   }
 
@@ -102,7 +102,11 @@ export class World {
       if (waiting) outsideTheProcess(() => this.editByHand(replica));
       waiting = false;
     };
-    const outcome = await killedAfter(steps, () => replica.sync(this.storeOf(replica), options));
+    const outcome = await killedAfter(steps, () => replica.sync(this.storeOf(replica), options)).catch((error) => {
+      // Joining a team is refused while a held file would go with deleted lines. A later sync tries again.
+      if (!error.message.startsWith("Nothing was published")) throw error;
+      this.trace.push(`${replica.name} may not join yet`);
+    });
     const result = !outcome ? `killed at ${steps}` : outcome.failure ? "failed" : `pulled ${outcome.report.pulled}`;
     const heads = replica.state.heads.map((id) => id.slice(0, 7));
     this.trace.push(`${replica.name} sync ${Object.keys(options)}: ${result}; heads ${heads}`);
