@@ -1,8 +1,9 @@
-import { chmodSync, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
 import { build, transform } from "esbuild";
 import { tsImport } from "tsx/esm/api";
 import { writeCodeCache } from "./code-cache.js";
+import { pastEntries } from "./entries.js";
 import { checkHookLoads } from "./hook-loads.js";
 import { writeTypes } from "./types.js";
 
@@ -12,6 +13,9 @@ const EXPORTS = {
   plugin: "packages/core/src/index.ts",
   conformance: "packages/core/src/ports/conformance.ts",
 };
+
+const fromRoot = (path) => relative(".", path).replaceAll(sep, "/");
+const loadSource = ({ path }) => ({ contents: pastEntries(readFileSync(path, "utf8"), fromRoot(path)), loader: "ts" });
 
 await tsImport("./common-tokens.ts", import.meta.url);
 
@@ -32,6 +36,9 @@ const { outputFiles, metafile } = await build({
   alias: { fdir: "./node_modules/fdir/dist/index.cjs" },
   // libsql is a native module. cosmiconfig requires typescript only for the executable configs that cpr never reads.
   external: ["libsql", "typescript"],
+  plugins: [
+    { name: "past-entries", setup: (bundler) => bundler.onLoad({ filter: /[\\/]src[\\/].*\.ts$/ }, loadSource) },
+  ],
   write: false,
   metafile: true,
   logLevel: "warning",
@@ -52,7 +59,7 @@ for (const file of outputFiles) {
   });
   mkdirSync(dirname(file.path), { recursive: true });
   writeFileSync(file.path, code);
-  sizes[relative(".", file.path).replaceAll(sep, "/")] = code.length;
+  sizes[fromRoot(file.path)] = code.length;
 }
 checkHookLoads(metafile.outputs, sizes);
 writeCodeCache("dist");

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, posix, resolve } from "node:path";
+import { ENTRIES, entryFile, pastEntries } from "./entries.js";
 
 const TSC = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
 const SPECIFIER = /(\bfrom |\bimport\()"([^"]+)"/g;
@@ -19,10 +20,7 @@ function emit(entries, folder) {
     rootDir: resolve("."),
     outDir: folder,
     // Found through node_modules, the core would count as a library and get no declarations.
-    paths: {
-      "@cpr-memory/core": [resolve("packages/core/src/index.ts")],
-      "@cpr-memory/core/*": [resolve("packages/core/src/*.ts")],
-    },
+    paths: Object.fromEntries(Object.entries(ENTRIES).map(([name, file]) => [name, [resolve(file)]])),
   };
   const config = {
     extends: resolve("tsconfig.base.json"),
@@ -35,8 +33,8 @@ function emit(entries, folder) {
 
 function sourceOf(specifier, importer) {
   if (specifier.startsWith(".")) return posix.join(posix.dirname(importer), specifier);
-  const [, path] = specifier.match(/^@cpr-memory\/core(?:\/(.+))?$/) ?? [specifier, null];
-  if (path !== null) return `packages/core/src/${path ?? "index"}.ts`;
+  const source = entryFile(specifier);
+  if (source) return source;
   throw new Error(`The public types reach "${specifier}" through ${importer}, and it is not installed with cpr.`);
 }
 
@@ -48,12 +46,14 @@ export function writeTypes(entries, outdir) {
     const reached = new Set(entries);
     for (const source of reached) {
       const declarations = readFileSync(join(emitted, source.replace(/\.ts$/, ".d.ts")), "utf8");
-      const text = declarations.replace(FOR_ITS_EFFECT, "").replace(SPECIFIER, (whole, lead, specifier) => {
-        if (specifier.startsWith("node:")) return whole;
-        const imported = sourceOf(specifier, source);
-        reached.add(imported);
-        return `${lead}"./${posix.relative(posix.dirname(source), imported).replace(/\.ts$/, ".cjs")}"`;
-      });
+      const text = pastEntries(declarations, source)
+        .replace(FOR_ITS_EFFECT, "")
+        .replace(SPECIFIER, (whole, lead, specifier) => {
+          if (specifier.startsWith("node:")) return whole;
+          const imported = sourceOf(specifier, source);
+          reached.add(imported);
+          return `${lead}"./${posix.relative(posix.dirname(source), imported).replace(/\.ts$/, ".cjs")}"`;
+        });
       const target = join(outdir, posix.relative("packages", source).replace(/\.ts$/, ".d.cts"));
       mkdirSync(dirname(target), { recursive: true });
       writeFileSync(target, text);

@@ -18,6 +18,8 @@ function violation(workspace: string, file: string, specifier: string) {
   if (name.startsWith("@cpr-memory/") && workspace !== "cli" && (workspace === "core" || name !== "@cpr-memory/core")) {
     return "goes against the arrows";
   }
+  if (name === "@cpr-memory/core" && workspace !== "cli" && !/core(\/kit)?$/.test(specifier))
+    return "is for the command";
   if (workspace === "core" && /^(@aws-sdk\/|ioredis|libsql)/.test(name)) return "is a storage SDK";
   const { dependencies } = JSON.parse(readFileSync(join(PACKAGES, workspace, "package.json"), "utf8"));
   return name in dependencies ? undefined : "is not a declared dependency";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseDocument } from "@cpr-memory/core/model/documents/document";
-import { SchemaRegistry } from "@cpr-memory/core/model/documents/registry";
+import { parseDocument } from "../../packages/core/src/model/documents/document.ts";
+import { SchemaRegistry } from "../../packages/core/src/model/documents/registry.ts";
 import { reprint } from "../../packages/core/test/documents/reprint.ts";
 import type { Suite } from "../support/suite.ts";
 

@@ -1,5 +1,5 @@
-import { sessionLog } from "@cpr-memory/core/model/session-log/log";
-import { formatSessionLog } from "@cpr-memory/core/model/session-log/log-format";
+import { sessionLog } from "../../packages/core/src/model/session-log/log.ts";
+import { formatSessionLog } from "../../packages/core/src/model/session-log/log-format.ts";
 import type { Sandbox, TestProject } from "../../test/support/sandbox.ts";
 import { sessionId, Transcript } from "../../test/support/transcript.ts";
 import type { Suite } from "../support/suite.ts";

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
-import { sessionLog } from "@cpr-memory/core/model/session-log/log";
-import { formatSessionLog } from "@cpr-memory/core/model/session-log/log-format";
 import { expect, test } from "vitest";
 import { open } from "../../packages/cli/src/built-in-plugins.ts";
+import { sessionLog } from "../../packages/core/src/model/session-log/log.ts";
+import { formatSessionLog } from "../../packages/core/src/model/session-log/log-format.ts";
 import { sessionCatalog } from "../../packages/core/src/workspace/memory/session-catalog.ts";
 import { project } from "../support/setup.ts";
 import { sessionId, Transcript } from "../support/transcript.ts";

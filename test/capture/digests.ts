@@ -1,4 +1,4 @@
-import { parseSessionLog } from "@cpr-memory/core/model/session-log/log-parse";
+import { parseSessionLog } from "../../packages/core/src/model/session-log/log-parse.ts";
 import type { TestProject } from "../support/sandbox.ts";
 
 /** The project's digests, oldest first. */

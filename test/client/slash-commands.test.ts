@@ -1,8 +1,8 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { VERSION } from "@cpr-memory/core/base/version";
 import { describe, expect, test } from "vitest";
 import { HOOK_EVENTS } from "../../packages/agent-claude-code/src/hooks.ts";
+import { VERSION } from "../../packages/core/src/base/version.ts";
 import { bash, claude, claudeCommand, clientTest, tool } from "../support/client/client.ts";
 import { CPR, Folder, REPO } from "../support/sandbox.ts";
 import { sandbox } from "../support/setup.ts";

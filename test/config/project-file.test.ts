@@ -1,5 +1,5 @@
-import { withTeamRemote } from "@cpr-memory/core/workspace/config/project-file";
 import { expect, test } from "vitest";
+import { withTeamRemote } from "../../packages/core/src/workspace/config/project-file.ts";
 
 test.each([
   ['{"project":"shop"}', '{"project":"shop","remote": "/team"}'],

@@ -79,13 +79,16 @@ test("after any run of preserve, recap and tidy, every line that a user wrote is
       );
       shop.write(Object.fromEntries(PATHS.map((path, index) => [path, texts[index]])));
       const written = texts.flatMap(linesOf).filter((line) => line.trim());
-      const { use } = await open(shop.dir, shop.machine.env);
+      const workspace = await open(shop.dir, shop.machine.env);
 
       for (const each of steps) {
         const words = `said n${number++}`;
-        if (each.command === "tidy") seen.held += (await use(tidier).tidy(each)).held.length;
-        else if (each.command === "recap") await use(recapper).recap(words);
-        else await use(preserver).preserve({ ...each, path: shop.path("CLAUDE.md"), texts: [{ markdown: words }] });
+        if (each.command === "tidy") seen.held += (await workspace.get(tidier).tidy(each)).held.length;
+        else if (each.command === "recap") await workspace.get(recapper).recap(words);
+        else
+          await workspace
+            .get(preserver)
+            .preserve({ ...each, path: shop.path("CLAUDE.md"), texts: [{ markdown: words }] });
         if (each.command !== "tidy") written.push(each.command === "recap" ? words : `- ${words}`);
 
         const now = Object.entries(shop.snapshot()).filter(([path]) => !path.includes("/events/"));

@@ -1,4 +1,4 @@
-import { findStamp } from "@cpr-memory/core/model/documents/stamp";
+import { findStamp } from "../../packages/core/src/model/documents/stamp.ts";
 import type { Random } from "./random.ts";
 import type { Replica } from "./replica.ts";
 

@@ -1,5 +1,5 @@
 import { cpSync, rmSync } from "node:fs";
-import { newPurge } from "@cpr-memory/core/model/commits/purge";
+import { newPurge } from "../../packages/core/src/model/commits/purge.ts";
 import { type Replica, SECRET } from "./replica.ts";
 import type { World } from "./world.ts";
 

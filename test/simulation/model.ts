@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { CONFLICT_MARK } from "@cpr-memory/core/model/documents/stamp";
+import { CONFLICT_MARK } from "../../packages/core/src/model/documents/stamp.ts";
 import type { Replica, Seen } from "./replica.ts";
 
 interface Item {

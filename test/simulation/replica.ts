@@ -1,15 +1,15 @@
 import { join } from "node:path";
-import { SyncEngine } from "@cpr-memory/core/features/sync/engine";
-import { SyncFolder } from "@cpr-memory/core/features/sync/folder/folder";
-import { loadState } from "@cpr-memory/core/features/sync/folder/state";
-import type { SyncOptions } from "@cpr-memory/core/features/sync/options";
-import { Remote } from "@cpr-memory/core/features/sync/remote/remote";
-import { parseDocument } from "@cpr-memory/core/model/documents/document";
-import { SchemaRegistry } from "@cpr-memory/core/model/documents/registry";
-import { MemoryDocuments } from "@cpr-memory/core/workspace/memory/documents";
-import { EventLog } from "@cpr-memory/core/workspace/memory/event-log";
-import { MemoryFiles } from "@cpr-memory/core/workspace/memory/files";
-import { Recorder } from "@cpr-memory/core/workspace/memory/recorder";
+import { SyncEngine } from "../../packages/core/src/features/sync/engine.ts";
+import { SyncFolder } from "../../packages/core/src/features/sync/folder/folder.ts";
+import { loadState } from "../../packages/core/src/features/sync/folder/state.ts";
+import type { SyncOptions } from "../../packages/core/src/features/sync/options.ts";
+import { Remote } from "../../packages/core/src/features/sync/remote/remote.ts";
+import { parseDocument } from "../../packages/core/src/model/documents/document.ts";
+import { SchemaRegistry } from "../../packages/core/src/model/documents/registry.ts";
+import { MemoryDocuments } from "../../packages/core/src/workspace/memory/documents.ts";
+import { EventLog } from "../../packages/core/src/workspace/memory/event-log.ts";
+import { MemoryFiles } from "../../packages/core/src/workspace/memory/files.ts";
+import { Recorder } from "../../packages/core/src/workspace/memory/recorder.ts";
 import { Folder } from "../support/sandbox.ts";
 import type { Store } from "./store.ts";
 

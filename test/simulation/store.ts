@@ -1,6 +1,6 @@
 import { inflateRawSync } from "node:zlib";
-import { CprError } from "@cpr-memory/core/base/errors";
-import type { StorageAdapter } from "@cpr-memory/core/ports/storage/storage";
+import { CprError } from "../../packages/core/src/base/errors.ts";
+import type { StorageAdapter } from "../../packages/core/src/ports/storage/storage.ts";
 import { step } from "./machine.ts";
 import type { Random } from "./random.ts";
 

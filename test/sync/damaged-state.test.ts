@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { findHome } from "@cpr-memory/core/base/places/home";
 import { expect, test } from "vitest";
+import { findHome } from "../../packages/core/src/base/places/home.ts";
 import { project, sandbox } from "../support/setup.ts";
 
 test("a damaged list of former remotes is reported, and not replaced by an empty one", async () => {

@@ -1,10 +1,9 @@
 import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { Remote } from "@cpr-memory/core/features/sync/remote/remote";
-import { encodeCommit } from "@cpr-memory/core/model/commits/codec";
-import { hashOf } from "@cpr-memory/core/model/commits/hash";
 import { describe, expect, test } from "vitest";
-import { prefixOf } from "../../packages/core/src/features/sync/remote/remote.ts";
+import { prefixOf, Remote } from "../../packages/core/src/features/sync/remote/remote.ts";
+import { encodeCommit } from "../../packages/core/src/model/commits/codec.ts";
+import { hashOf } from "../../packages/core/src/model/commits/hash.ts";
 import { opened } from "../support/backends.ts";
 import { Folder } from "../support/sandbox.ts";
 import { Transcript } from "../support/transcript.ts";

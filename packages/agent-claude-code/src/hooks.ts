@@ -1,5 +1,5 @@
 import type { Action, HookEvent, HookProtocol } from "@cpr-memory/core";
-import type { HookMoment } from "@cpr-memory/core/ports/agent/hooks";
+import type { HookMoment } from "@cpr-memory/core/kit";
 import { exposeCommand } from "./setup/shell.ts";
 import { isRelayed } from "./transcript/relayed.ts";
 

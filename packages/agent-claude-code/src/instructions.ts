@@ -1,11 +1,9 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentInstructions, Environment } from "@cpr-memory/core";
-import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
-import { isInside, pathFrom } from "@cpr-memory/core/base/files/paths";
-import { type Outline, outlineOf } from "@cpr-memory/core/model/documents/outline";
-import type { InstructionFile, Instructions } from "@cpr-memory/core/ports/agent/instructions";
-import { readMarkdown } from "@cpr-memory/core/workspace/memory/markdown-file";
+import type { InstructionFile, Instructions } from "@cpr-memory/core/kit";
+import { isExpected, isInside, messageOf, type Outline, outlineOf, pathFrom } from "@cpr-memory/core/kit";
+import { readMarkdown } from "@cpr-memory/core/workspace";
 import { importedPath, importLines, importsIn, isFile, isImportable } from "./imports.ts";
 import { type Loading, loadingOf, type Session } from "./loading.ts";
 import { configDir } from "./paths.ts";

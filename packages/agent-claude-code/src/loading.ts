@@ -1,9 +1,7 @@
 import { homedir } from "node:os";
 import { dirname, join, sep } from "node:path";
 import type { Environment, SessionPlace } from "@cpr-memory/core";
-import { matcher } from "@cpr-memory/core/base/files/glob";
-import { isInside } from "@cpr-memory/core/base/files/paths";
-import { readCache } from "@cpr-memory/core/base/files/read";
+import { isInside, matcher, readCache } from "@cpr-memory/core/kit";
 import { autoMemoryDir } from "./auto-memory.ts";
 import { configDir } from "./paths.ts";
 

@@ -1,6 +1,5 @@
-import { CprError, messageOf } from "@cpr-memory/core/base/errors";
-import { readText } from "@cpr-memory/core/base/files/read";
-import type { Fields } from "@cpr-memory/core/ports/agent/kit/records";
+import type { Fields } from "@cpr-memory/core/kit";
+import { CprError, messageOf, readText } from "@cpr-memory/core/kit";
 import { parse } from "smol-toml";
 
 /** The settings in one of the client's config.toml files. An absent file has none. */

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Action, HookEvent, HookProtocol } from "@cpr-memory/core";
-import type { HookMoment } from "@cpr-memory/core/ports/agent/hooks";
-import { type Fields, fields, readAt, text } from "@cpr-memory/core/ports/agent/kit/records";
+import type { HookMoment } from "@cpr-memory/core/kit";
+import { type Fields, fields, readAt, text } from "@cpr-memory/core/kit";
 import { patchedFiles } from "./patch.ts";
 import { typedText } from "./transcript/prompts.ts";
 

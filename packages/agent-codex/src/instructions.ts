@@ -1,10 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { AgentInstructions, Environment, InstructionFile, Instructions, SessionPlace } from "@cpr-memory/core";
-import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
-import { isInside, pathFrom, realPath } from "@cpr-memory/core/base/files/paths";
-import { text } from "@cpr-memory/core/ports/agent/kit/records";
-import { readMarkdown } from "@cpr-memory/core/workspace/memory/markdown-file";
+import { isExpected, isInside, messageOf, pathFrom, realPath, text } from "@cpr-memory/core/kit";
+import { readMarkdown } from "@cpr-memory/core/workspace";
 import { readConfig } from "./config.ts";
 import { codexHome } from "./paths.ts";
 

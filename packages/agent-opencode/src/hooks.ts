@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { HookEvent, HookProtocol } from "@cpr-memory/core";
-import type { HookMoment } from "@cpr-memory/core/ports/agent/hooks";
+import type { HookMoment } from "@cpr-memory/core/kit";
 import { databaseFile, locatorOf } from "./paths.ts";
 
 /** What plugin/cpr.ts sends. The client has no command hooks, so the form is cpr's own. */

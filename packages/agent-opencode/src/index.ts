@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { definePlugin, type Plugin } from "@cpr-memory/core/ports/plugin";
+import { definePlugin, type Plugin } from "@cpr-memory/core/kit";
 import { hooks } from "./hooks.ts";
 import { configDir, dataDir } from "./paths.ts";
 

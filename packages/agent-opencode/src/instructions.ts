@@ -1,11 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { AgentInstructions, Environment, InstructionFile, Instructions, SessionPlace } from "@cpr-memory/core";
-import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
-import { filesMatching } from "@cpr-memory/core/base/files/glob";
-import { isInside, pathFrom, realPath } from "@cpr-memory/core/base/files/paths";
-import { readJson } from "@cpr-memory/core/ports/agent/kit/settings-file";
-import { readMarkdown } from "@cpr-memory/core/workspace/memory/markdown-file";
+import { filesMatching, isExpected, isInside, messageOf, pathFrom, readJson, realPath } from "@cpr-memory/core/kit";
+import { readMarkdown } from "@cpr-memory/core/workspace";
 import { configDir, foldersDownTo, homeOf, isOn } from "./paths.ts";
 
 const SETTINGS = ["opencode.json", "opencode.jsonc"];

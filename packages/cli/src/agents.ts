@@ -1,6 +1,5 @@
-import { isExpected } from "@cpr-memory/core/base/errors";
-import { Agents, agents } from "@cpr-memory/core/workspace/plugins/agents";
-import { PluginHost } from "@cpr-memory/core/workspace/plugins/host";
+import { isExpected } from "@cpr-memory/core/kit";
+import { Agents, agents, PluginHost } from "@cpr-memory/core/workspace";
 import { BUILT_IN_PLUGINS, open } from "./built-in-plugins.ts";
 
 export function builtInAgents(): Agents {

@@ -1,8 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Open } from "@cpr-memory/core/workspace/open";
-import { openWorkspace } from "@cpr-memory/core/workspace/open";
-import type { LazyPlugin } from "@cpr-memory/core/workspace/plugins/host";
+import type { LazyPlugin, Open } from "@cpr-memory/core/workspace";
+import { openWorkspace } from "@cpr-memory/core/workspace";
 
 export const DEFAULT_AGENT = "claude-code";
 
@@ -23,11 +22,11 @@ export const BUILT_IN_PLUGINS: LazyPlugin[] = [
   { provides: { storage: ["s3"] }, load: () => import("@cpr-memory/storage-s3") },
   { provides: { storage: ["redis", "rediss"] }, load: () => import("@cpr-memory/storage-redis") },
   { provides: { compressors: ["ccl"] }, load: () => import("@cpr-memory/compress-ccl") },
-  { provides: { extractors: ["cues"] }, load: () => import("@cpr-memory/core/features/capture/cue-plugin") },
+  { provides: { extractors: ["cues"] }, load: () => import("@cpr-memory/core/cues") },
   { provides: { indexes: ["sqlite"] }, load: () => import("@cpr-memory/search-sqlite") },
   {
     provides: { tokenizers: ["o200k_base", "cl100k_base"] },
-    load: () => import("@cpr-memory/core/features/tokens/tiktoken-plugin"),
+    load: () => import("@cpr-memory/core/tiktoken"),
   },
 ];
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { CprError } from "@cpr-memory/core/base/errors";
-import { approval, plugins, project } from "@cpr-memory/core/workspace/context";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { CprError } from "@cpr-memory/core/kit";
+import type { Workspace } from "@cpr-memory/core/workspace";
+import { approval, plugins, project } from "@cpr-memory/core/workspace";
 import { type Command, InvalidArgumentError } from "commander";
 import { open } from "./built-in-plugins.ts";
 import { warn } from "./terminal/output.ts";

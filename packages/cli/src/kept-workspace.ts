@@ -1,7 +1,6 @@
 import type { Environment } from "@cpr-memory/core";
-import { requireApproval } from "@cpr-memory/core/workspace/config/approval";
-import { approval, project, settings } from "@cpr-memory/core/workspace/context";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
+import type { Workspace } from "@cpr-memory/core/workspace";
+import { approval, project, requireApproval, settings } from "@cpr-memory/core/workspace";
 import { open } from "./built-in-plugins.ts";
 
 /**

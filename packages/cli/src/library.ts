@@ -4,22 +4,16 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { checkArguments } from "@cpr-memory/core/app/library/arguments";
 import type { Memory } from "@cpr-memory/core/app/library/memory";
-import { CprError } from "@cpr-memory/core/base/errors";
-import { kindOf } from "@cpr-memory/core/features/search/filters";
-import { TODO } from "@cpr-memory/core/model/spaces";
-import { plugins, project } from "@cpr-memory/core/workspace/context";
-import { pluginEntries } from "@cpr-memory/core/workspace/memory/plugin-entries";
-import { newReader } from "@cpr-memory/core/workspace/memory/reader";
-import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
-import { tasksIn } from "@cpr-memory/core/workspace/memory/tasks";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { background } from "@cpr-memory/core/workspace/state/background";
+import { kindOf, memorySearch } from "@cpr-memory/core/features/search";
+import { requireSynced } from "@cpr-memory/core/features/sync";
+import { CprError, TODO } from "@cpr-memory/core/kit";
+import type { Workspace } from "@cpr-memory/core/workspace";
+import { background, newReader, pluginEntries, plugins, project, recorder, tasksIn } from "@cpr-memory/core/workspace";
 import { workspaces } from "./kept-workspace.ts";
 
 export type { Memory, SyncResult, TaskOptions } from "@cpr-memory/core/app/library/memory";
-export type { SearchResult } from "@cpr-memory/core/features/search/results";
-export type { DecisionDetails, Recorded } from "@cpr-memory/core/workspace/memory/recorder";
-export type { Task } from "@cpr-memory/core/workspace/memory/tasks";
+export type { SearchResult } from "@cpr-memory/core/features/search";
+export type { DecisionDetails, Recorded, Task } from "@cpr-memory/core/workspace";
 export { CprError };
 
 type Methods = Omit<Memory, "root">;
@@ -47,7 +41,6 @@ const OPERATIONS: Operations = {
     return (await workspace.get(fullBrief).compose(options)).text;
   },
   async search(workspace, query, options) {
-    const { memorySearch } = await import("@cpr-memory/core/features/search/memory-search");
     const kinds = options?.kinds?.map((kind) => kindOf(kind, workspace.get(plugins).schemas.length > 0));
     const { results, problems } = await workspace.get(memorySearch).search(query, { ...options, kinds });
     problems.forEach(warn);
@@ -55,7 +48,6 @@ const OPERATIONS: Operations = {
   },
   async sync(workspace, options) {
     const { sync } = await import("@cpr-memory/core/app/sync");
-    const { requireSynced } = await import("@cpr-memory/core/features/sync/report");
     const results = await workspace.get(sync).all(options);
     requireSynced(results);
     return results;

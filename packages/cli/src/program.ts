@@ -1,6 +1,5 @@
-import { CprError, isExpected, messageOf } from "@cpr-memory/core/base/errors";
-import { VERSION } from "@cpr-memory/core/base/version";
-import { background } from "@cpr-memory/core/workspace/state/background";
+import { CprError, isExpected, messageOf, VERSION } from "@cpr-memory/core/kit";
+import { background } from "@cpr-memory/core/workspace";
 import { Command, CommanderError, Option } from "commander";
 import { ALIASES, CATALOG } from "./catalog.ts";
 import { type DefineCommand, opened, withExamples } from "./command.ts";

@@ -1,7 +1,6 @@
-import { UsageError } from "@cpr-memory/core/base/errors";
-import { oneLine, shorten } from "@cpr-memory/core/base/wording";
-import type { Recorded, Recorder } from "@cpr-memory/core/workspace/memory/recorder";
-import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
+import { oneLine, shorten, UsageError } from "@cpr-memory/core/kit";
+import type { Recorded, Recorder } from "@cpr-memory/core/workspace";
+import { recorder } from "@cpr-memory/core/workspace";
 import { memoryWorkspace } from "./command.ts";
 import { readStdin } from "./terminal/input.ts";
 import { output } from "./terminal/output.ts";

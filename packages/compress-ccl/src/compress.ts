@@ -1,5 +1,5 @@
 import type { CompressionTier, Tokenizer } from "@cpr-memory/core";
-import type { RuleSaving } from "@cpr-memory/core/ports/compressor";
+import type { RuleSaving } from "@cpr-memory/core/kit";
 import { rewrite } from "./rewrite.ts";
 import { rulesOf } from "./tiers.ts";
 

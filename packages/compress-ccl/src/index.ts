@@ -1,4 +1,4 @@
-import { definePlugin, type Plugin } from "@cpr-memory/core/ports/plugin";
+import { definePlugin, type Plugin } from "@cpr-memory/core/kit";
 import { compress, explain } from "./compress.ts";
 
 const plugin: Plugin = definePlugin({

@@ -1,5 +1,5 @@
-import type { Line } from "@cpr-memory/core/model/documents/lines";
-import { type Block, outlineOf } from "@cpr-memory/core/model/documents/outline";
+import type { Line } from "@cpr-memory/core/kit";
+import { type Block, outlineOf } from "@cpr-memory/core/kit";
 
 /** Parsed Markdown, with the blocks that no rule may touch. */
 export interface Page {

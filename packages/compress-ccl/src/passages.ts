@@ -1,4 +1,4 @@
-import type { Block } from "@cpr-memory/core/model/documents/outline";
+import type { Block } from "@cpr-memory/core/kit";
 import { type Page, type Range, rangeOf, textOf } from "./page.ts";
 
 /** `item` is a paragraph inside a list item, and `row` is one line of a table. */

@@ -1,4 +1,4 @@
-import tiktoken from "@cpr-memory/core/features/tokens/tiktoken-plugin";
+import tiktoken from "@cpr-memory/core/tiktoken";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";

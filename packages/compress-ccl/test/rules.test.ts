@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import tiktoken from "@cpr-memory/core/features/tokens/tiktoken-plugin";
+import tiktoken from "@cpr-memory/core/tiktoken";
 import { expect, test } from "vitest";
 import { compress, explain } from "../src/compress.ts";
 import { rulesOf } from "../src/tiers.ts";

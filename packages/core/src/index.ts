@@ -1,4 +1,4 @@
-// The plugin API, published as `cpr-memory/plugin`. Everything else in the core is imported by its path.
+// The plugin API, published as `cpr-memory/plugin`.
 // A hook loads this with every outside plugin, so its values must stay light.
 
 export { CprError } from "./base/errors.ts";

@@ -1,15 +1,17 @@
 import { existsSync, rmSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { makeFolder, writeInPlace } from "@cpr-memory/core/base/files/privacy";
-import { fingerprint, ifPresent } from "@cpr-memory/core/base/files/read";
 import {
+  fingerprint,
   type Hit,
   type IndexChange,
   IndexDamaged,
   IndexErased,
+  ifPresent,
+  makeFolder,
   type Query,
   type SearchIndex,
-} from "@cpr-memory/core/ports/search-index";
+  writeInPlace,
+} from "@cpr-memory/core/kit";
 import { Connection, IndexUnavailable } from "./store/connection.ts";
 import { explained } from "./store/failures.ts";
 import { wordsToStem } from "./store/lexicon.ts";

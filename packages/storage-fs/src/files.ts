@@ -1,8 +1,7 @@
 import { constants } from "node:fs";
 import { open, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { codeOf } from "@cpr-memory/core/base/errors";
-import { piecesOf } from "@cpr-memory/core/ports/storage/calls";
+import { codeOf, piecesOf } from "@cpr-memory/core/kit";
 import { temporaryName } from "./leftovers.ts";
 
 // All of this is asynchronous, unlike the core's file functions: a stalled network drive must not block the time-out.

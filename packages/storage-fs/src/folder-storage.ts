@@ -1,15 +1,17 @@
 import { chmod, lstat, mkdir, readdir, realpath, stat, unlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { CprError, codeOf, messageOf } from "@cpr-memory/core/base/errors";
-import { StorageCalls } from "@cpr-memory/core/ports/storage/calls";
 import {
+  CprError,
   checkKey,
   checkPrefix,
   checkSize,
+  codeOf,
+  messageOf,
   type StorageAdapter,
+  StorageCalls,
   type StorageOptions,
-} from "@cpr-memory/core/ports/storage/storage";
+} from "@cpr-memory/core/kit";
 import { ifPresent, readWhole, type Transfer, writeWhole } from "./files.ts";
 import { type Copy, copiesAmong, isStored } from "./leftovers.ts";
 

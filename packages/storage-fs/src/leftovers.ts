@@ -1,4 +1,4 @@
-import { isKey } from "@cpr-memory/core/ports/storage/storage";
+import { isKey } from "@cpr-memory/core/kit";
 
 const SYSTEM_FILE = /^(desktop\.ini|thumbs\.db)$/i;
 const CONFLICT_COPY = /\.sync-conflict-\d{8}-\d{6}(-[A-Z0-9]{7})?| \([^()]*conflicted copy[^()]*\)/;

@@ -1,10 +1,10 @@
 import { renameSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { testStorage } from "@cpr-memory/core/ports/storage/conformance";
-import { MAX_OBJECT_BYTES } from "@cpr-memory/core/ports/storage/storage";
 import { expect, test } from "vitest";
 import { keysOf } from "../../../test/support/servers.ts";
 import { sandbox } from "../../../test/support/setup.ts";
+import { testStorage } from "../../core/src/ports/storage/conformance.ts";
+import { MAX_OBJECT_BYTES } from "../../core/src/ports/storage/storage.ts";
 import { openFolder } from "../src/folder-storage.ts";
 
 const open = (path: string, create = false) => openFolder(pathToFileURL(path), { env: {}, create });

@@ -1,4 +1,4 @@
-import { decodePart, invalidUrl, optionsOf } from "@cpr-memory/core/ports/storage/network";
+import { decodePart, invalidUrl, optionsOf } from "@cpr-memory/core/kit";
 
 const FORM = "redis[s]://[user:password@]host[:port][/database][?prefix=name], with the password percent-encoded.";
 

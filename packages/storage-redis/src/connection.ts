@@ -1,6 +1,5 @@
 import { isIP } from "node:net";
-import { messageOf } from "@cpr-memory/core/base/errors";
-import { withRetries } from "@cpr-memory/core/ports/storage/retry";
+import { messageOf, withRetries } from "@cpr-memory/core/kit";
 import { Redis } from "ioredis";
 import type { Address, Node } from "./address.ts";
 import { isDisconnected, isReply, isTemporary } from "./errors.ts";

@@ -1,5 +1,4 @@
-import { messageOf } from "@cpr-memory/core/base/errors";
-import { explainNetwork, isConnectionLost, without } from "@cpr-memory/core/ports/storage/network";
+import { explainNetwork, isConnectionLost, messageOf, without } from "@cpr-memory/core/kit";
 import type { Address } from "./address.ts";
 
 /** The server's own refusal, as opposed to a failure to reach it. */

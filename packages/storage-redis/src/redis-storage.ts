@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { piecesOf, StorageCalls } from "@cpr-memory/core/ports/storage/calls";
 import {
   checkKey,
   checkPrefix,
   checkSize,
   isKey,
   MAX_OBJECT_BYTES,
+  piecesOf,
   type StorageAdapter,
-} from "@cpr-memory/core/ports/storage/storage";
+  StorageCalls,
+} from "@cpr-memory/core/kit";
 import type { Redis } from "ioredis";
 import type { Address } from "./address.ts";
 import { Connection } from "./connection.ts";

@@ -1,9 +1,9 @@
-import { testStorage } from "@cpr-memory/core/ports/storage/conformance";
 import { expect, test } from "vitest";
 import { behindProxy, opened, useBackend } from "../../../test/support/backends.ts";
 import { failureOf, useFromProcess } from "../../../test/support/network-storage.ts";
 import { eventually } from "../../../test/support/servers/launch.ts";
 import { keysOf, openRemote } from "../../../test/support/servers.ts";
+import { testStorage } from "../../core/src/ports/storage/conformance.ts";
 
 const cluster = useBackend("redis-cluster");
 const x = Buffer.from("x");

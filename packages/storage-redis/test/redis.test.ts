@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { MAX_OBJECT_BYTES } from "@cpr-memory/core/ports/storage/storage";
 import { expect, onTestFinished, test } from "vitest";
 import { behindProxy, opened, useBackend } from "../../../test/support/backends.ts";
 import { failureOf, testBadNetwork, testConformance, useFromProcess } from "../../../test/support/network-storage.ts";
 import { startRedis } from "../../../test/support/servers/redis.ts";
 import { keysOf } from "../../../test/support/servers.ts";
 import { sandbox } from "../../../test/support/setup.ts";
+import { MAX_OBJECT_BYTES } from "../../core/src/ports/storage/storage.ts";
 
 const redis = useBackend("redis");
 const x = Buffer.from("x");

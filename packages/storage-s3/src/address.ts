@@ -1,5 +1,5 @@
 import type { Environment } from "@cpr-memory/core";
-import { decodePart, invalidUrl, optionsOf } from "@cpr-memory/core/ports/storage/network";
+import { decodePart, invalidUrl, optionsOf } from "@cpr-memory/core/kit";
 
 const FORM = "s3://bucket[/prefix][?endpoint=https://host&region=name&profile=name&pathStyle=true|false].";
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
 import { S3Client } from "@aws-sdk/client-s3";
-import { piecesOf } from "@cpr-memory/core/ports/storage/calls";
+import { piecesOf } from "@cpr-memory/core/kit";
 import type { Address } from "./address.ts";
 
 const PIECE_BYTES = 32 * 1024;

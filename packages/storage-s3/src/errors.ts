@@ -1,5 +1,4 @@
-import { codeOf, messageOf } from "@cpr-memory/core/base/errors";
-import { explainNetwork, isConnectionLost, without } from "@cpr-memory/core/ports/storage/network";
+import { codeOf, explainNetwork, isConnectionLost, messageOf, without } from "@cpr-memory/core/kit";
 import type { Address } from "./address.ts";
 
 export const NOT_S3 =

@@ -13,10 +13,16 @@ import {
   PutObjectCommand,
   type S3Client,
 } from "@aws-sdk/client-s3";
-import { inParallel } from "@cpr-memory/core/base/parallel";
-import { StorageCalls } from "@cpr-memory/core/ports/storage/calls";
-import { withRetries } from "@cpr-memory/core/ports/storage/retry";
-import { checkKey, checkPrefix, checkSize, isKey, type StorageAdapter } from "@cpr-memory/core/ports/storage/storage";
+import {
+  checkKey,
+  checkPrefix,
+  checkSize,
+  inParallel,
+  isKey,
+  type StorageAdapter,
+  StorageCalls,
+  withRetries,
+} from "@cpr-memory/core/kit";
 import type { Address } from "./address.ts";
 import { createClient } from "./client.ts";
 import { lifecycleWarnings } from "./durability.ts";

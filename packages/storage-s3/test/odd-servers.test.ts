@@ -2,10 +2,10 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { MAX_OBJECT_BYTES } from "@cpr-memory/core/ports/storage/storage";
 import { expect, onTestFinished, test } from "vitest";
 import { opened } from "../../../test/support/backends.ts";
 import { keysOf } from "../../../test/support/servers.ts";
+import { MAX_OBJECT_BYTES } from "../../core/src/ports/storage/storage.ts";
 import { parseAddress } from "../src/address.ts";
 
 const env = { AWS_ACCESS_KEY_ID: "test-id", AWS_SECRET_ACCESS_KEY: "test-secret", AWS_EC2_METADATA_DISABLED: "true" };

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { withLock } from "@cpr-memory/core/base/files/lock";
+import { withLock } from "../../../packages/core/src/base/files/lock.ts";
 import { REPO, runProcess } from "../sandbox.ts";
 
 /** One version of a client, from its makers' npm package. */

@@ -1,4 +1,4 @@
-import type { HookSet } from "@cpr-memory/core/ports/agent/kit/hook-entries";
+import type { HookSet } from "@cpr-memory/core/kit";
 import { HOOK_EVENTS } from "../hooks.ts";
 
 /** In seconds. The client's own limit would let a stuck disk hold a session up for ten minutes. */

@@ -1,12 +1,6 @@
 import type { Environment } from "@cpr-memory/core";
-import type { Project } from "@cpr-memory/core/base/places/project";
-import { gone } from "@cpr-memory/core/ports/agent/kit/command-line";
-import { hookEntries } from "@cpr-memory/core/ports/agent/kit/hook-entries";
-import type { JsonText } from "@cpr-memory/core/ports/agent/kit/json-text";
-import { SERVER, serverLauncher } from "@cpr-memory/core/ports/agent/kit/mcp-entry";
-import { readJson } from "@cpr-memory/core/ports/agent/kit/settings-file";
-import type { Inspection } from "@cpr-memory/core/ports/agent/setup";
-import { error, warning } from "@cpr-memory/core/ports/agent/setup";
+import type { Inspection, JsonText, Project } from "@cpr-memory/core/kit";
+import { error, gone, hookEntries, readJson, SERVER, serverLauncher, warning } from "@cpr-memory/core/kit";
 import { HOOK_EVENTS } from "../hooks.ts";
 import { HOOKS } from "./entries.ts";
 import { projectPlace, settingsFiles, stateFile, userPlace } from "./places.ts";

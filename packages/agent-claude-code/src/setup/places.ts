@@ -1,8 +1,7 @@
 import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import type { Project } from "@cpr-memory/core/base/places/project";
-import type { JSONPath } from "@cpr-memory/core/ports/agent/kit/json-text";
+import type { Project } from "@cpr-memory/core/kit";
 import { configDir } from "../paths.ts";
 
 /** Where one scope's settings are. */
@@ -11,7 +10,7 @@ export interface Place {
   folder: string;
   settings: string;
   /** The path to `mcpServers` in the client's state file. */
-  servers: JSONPath;
+  servers: string[];
 }
 
 /** Only the main worktree's top folder is read from every subfolder and every worktree. */
@@ -24,7 +23,7 @@ export function stateFile(env: Environment): string {
   return join(env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
 }
 
-export function projectEntry(project: Project): JSONPath {
+export function projectEntry(project: Project): string[] {
   return ["projects", topFolder(project).replaceAll(sep, "/")];
 }
 

@@ -1,14 +1,21 @@
 import { dirname } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import type { FileChange } from "@cpr-memory/core/base/files/changes";
-import { git } from "@cpr-memory/core/base/places/git";
-import { gitExclude } from "@cpr-memory/core/ports/agent/kit/git-exclude";
-import { addHooks, hookEntries, removeHooks } from "@cpr-memory/core/ports/agent/kit/hook-entries";
-import { addServer, removeServer, SERVER, serverLauncher } from "@cpr-memory/core/ports/agent/kit/mcp-entry";
-import { ownFileChanges } from "@cpr-memory/core/ports/agent/kit/own-file";
-import { readJson, SettingsFile } from "@cpr-memory/core/ports/agent/kit/settings-file";
-import type { InstallOptions, SetupPlan, SetupTarget } from "@cpr-memory/core/ports/agent/setup";
-import { AGENT_COMMANDS } from "@cpr-memory/core/ports/agent/setup";
+import type { FileChange, InstallOptions, SetupPlan, SetupTarget } from "@cpr-memory/core/kit";
+import {
+  AGENT_COMMANDS,
+  addHooks,
+  addServer,
+  git,
+  gitExclude,
+  hookEntries,
+  ownFileChanges,
+  readJson,
+  removeHooks,
+  removeServer,
+  SERVER,
+  SettingsFile,
+  serverLauncher,
+} from "@cpr-memory/core/kit";
 import { HOOKS, PLUGIN_SERVER, UNTRACKED } from "./entries.ts";
 import { type Place, projectEntry, projectPlace, settingsFiles, stateFile, topFolder, userPlace } from "./places.ts";
 import { slashCommands } from "./slash-commands.ts";

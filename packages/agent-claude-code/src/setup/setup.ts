@@ -1,5 +1,5 @@
 import type { Environment } from "@cpr-memory/core";
-import type { AgentSetup } from "@cpr-memory/core/ports/agent/setup";
+import type { AgentSetup } from "@cpr-memory/core/kit";
 import { inspect } from "./inspect.ts";
 import { planInstall, planUninstall } from "./plan.ts";
 import { parseStatus } from "./status-line.ts";

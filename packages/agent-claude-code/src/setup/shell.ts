@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import { commandLine } from "@cpr-memory/core/ports/agent/kit/command-line";
+import { commandLine } from "@cpr-memory/core/kit";
 
 /**
  * Makes `cpr` in the agent's shell mean the cpr that runs this hook, also where it is installed only in the project.

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { commandTexts, MEMORY_SKILL } from "@cpr-memory/core/ports/agent/kit/command-texts";
-import { OWN_MARK, type OwnFile, ownFile } from "@cpr-memory/core/ports/agent/kit/own-file";
+import { commandTexts, MEMORY_SKILL, OWN_MARK, type OwnFile, ownFile } from "@cpr-memory/core/kit";
 import type { Place } from "./places.ts";
 
 const TOOLS: Record<string, string> = {

@@ -1,7 +1,5 @@
-import { commandLine, launcherIn } from "@cpr-memory/core/ports/agent/kit/command-line";
-import type { JsonText } from "@cpr-memory/core/ports/agent/kit/json-text";
-import { readJson, type SettingsFile } from "@cpr-memory/core/ports/agent/kit/settings-file";
-import type { Launcher, StatusInput } from "@cpr-memory/core/ports/agent/setup";
+import type { JsonText, Launcher, StatusInput } from "@cpr-memory/core/kit";
+import { commandLine, launcherIn, readJson, type SettingsFile } from "@cpr-memory/core/kit";
 
 const COMMAND = ["statusLine", "command"];
 

@@ -1,15 +1,5 @@
-import { checksum } from "@cpr-memory/core/base/checksum";
-import {
-  type Fields,
-  fields,
-  linesFrom,
-  markAt,
-  recordAt,
-  tagged,
-  text,
-  timeOf,
-} from "@cpr-memory/core/ports/agent/kit/records";
-import type { Happening, SessionEvent } from "@cpr-memory/core/ports/agent/transcripts";
+import type { Happening, SessionEvent } from "@cpr-memory/core/kit";
+import { checksum, type Fields, fields, linesFrom, markAt, recordAt, tagged, text, timeOf } from "@cpr-memory/core/kit";
 import { asksForBrief, summaryText, typedText } from "./prompts.ts";
 import { blocksOf, OPENING, textOf } from "./records.ts";
 import { FOLLOWED_TOOLS, outcomeOf, type ToolCall } from "./tools.ts";

@@ -1,7 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fingerprint } from "@cpr-memory/core/base/files/read";
-import { linesFrom, text, timeOf } from "@cpr-memory/core/ports/agent/kit/records";
+import { fingerprint, linesFrom, text, timeOf } from "@cpr-memory/core/kit";
 import { headOf } from "./head.ts";
 import { sessionIdOf, sessionOf } from "./layout.ts";
 import { OPENING } from "./records.ts";

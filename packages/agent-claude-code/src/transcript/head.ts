@@ -1,5 +1,4 @@
-import { isExpected } from "@cpr-memory/core/base/errors";
-import { type Fields, linesFrom, text, timeOf } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, isExpected, linesFrom, text, timeOf } from "@cpr-memory/core/kit";
 import { OPENING } from "./records.ts";
 
 const MAX_LINES = 2000;

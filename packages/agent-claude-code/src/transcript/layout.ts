@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { type Fields, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, text } from "@cpr-memory/core/kit";
 
 const SUFFIX = ".jsonl";
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;

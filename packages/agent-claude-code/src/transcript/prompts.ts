@@ -1,4 +1,4 @@
-import { type Fields, fields, tagged, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, fields, tagged, text } from "@cpr-memory/core/kit";
 import { isRelayed } from "./relayed.ts";
 
 /** What the client, an editor or a hook adds to a prompt. A hook's may be cpr's own brief. */

@@ -1,4 +1,4 @@
-import { type Fields, list, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, list, text } from "@cpr-memory/core/kit";
 
 /** How the client begins a message's record. */
 export const OPENING = '{"parentUuid"';

@@ -1,10 +1,17 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
-import { counted } from "@cpr-memory/core/base/wording";
-import { InStep } from "@cpr-memory/core/ports/agent/kit/in-step";
-import { type Fields, fields, MAX_RECORD_BYTES, markAt, text } from "@cpr-memory/core/ports/agent/kit/records";
-import type { Reading, SessionEvent } from "@cpr-memory/core/ports/agent/transcripts";
+import type { Reading, SessionEvent } from "@cpr-memory/core/kit";
+import {
+  counted,
+  type Fields,
+  fields,
+  InStep,
+  isExpected,
+  MAX_RECORD_BYTES,
+  markAt,
+  messageOf,
+  text,
+} from "@cpr-memory/core/kit";
 import { type FileCursor, FileReader, startOfFile } from "./file-reader.ts";
 import type { Ancestor } from "./forks.ts";
 import { isConversation } from "./head.ts";

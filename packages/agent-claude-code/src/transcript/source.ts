@@ -1,9 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import { ifPresent } from "@cpr-memory/core/base/files/read";
-import { text } from "@cpr-memory/core/ports/agent/kit/records";
-import type { Reading, TranscriptRef, TranscriptSource } from "@cpr-memory/core/ports/agent/transcripts";
+import type { Reading, TranscriptRef, TranscriptSource } from "@cpr-memory/core/kit";
+import { ifPresent, text } from "@cpr-memory/core/kit";
 import { configDir, projectSlug } from "../paths.ts";
 import { ForkFinder } from "./forks.ts";
 import { headOf } from "./head.ts";

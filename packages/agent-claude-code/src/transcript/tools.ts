@@ -1,5 +1,5 @@
-import { type Fields, fields, list, text } from "@cpr-memory/core/ports/agent/kit/records";
-import type { Happening, TaskStatus } from "@cpr-memory/core/ports/agent/transcripts";
+import type { Happening, TaskStatus } from "@cpr-memory/core";
+import { type Fields, fields, list, text } from "@cpr-memory/core/kit";
 import { withoutInjected } from "./prompts.ts";
 import { textOf } from "./records.ts";
 

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import type { HookEntry } from "@cpr-memory/core/ports/agent/kit/hook-entries";
-import type { JsonText } from "@cpr-memory/core/ports/agent/kit/json-text";
-import { type Fields, fields } from "@cpr-memory/core/ports/agent/kit/records";
+import type { HookEntry, JsonText } from "@cpr-memory/core/kit";
+import { type Fields, fields } from "@cpr-memory/core/kit";
 
 // The client keeps what the user has approved in their config.toml. cpr only reads it.
 

@@ -1,11 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import type { Consent, Environment, Inspection, Launcher, SetupTarget } from "@cpr-memory/core";
-import type { Project } from "@cpr-memory/core/base/places/project";
-import { gone } from "@cpr-memory/core/ports/agent/kit/command-line";
-import { fields } from "@cpr-memory/core/ports/agent/kit/records";
-import { readJson } from "@cpr-memory/core/ports/agent/kit/settings-file";
-import { AGENT_COMMANDS, error, warning } from "@cpr-memory/core/ports/agent/setup";
+import type { Project } from "@cpr-memory/core/kit";
+import { AGENT_COMMANDS, error, fields, gone, readJson, warning } from "@cpr-memory/core/kit";
 import { readConfig } from "../config.ts";
 import { isApproved, isTrusted } from "./approvals.ts";
 import { serverIn, serverLauncher } from "./mcp-table.ts";

@@ -1,6 +1,5 @@
 import type { Environment, Launcher } from "@cpr-memory/core";
-import { lineEnding } from "@cpr-memory/core/model/documents/lines";
-import { type Fields, fields } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, fields, lineEnding } from "@cpr-memory/core/kit";
 
 // config.toml is edited as text, since no TOML printer keeps the user's comments and layout.
 

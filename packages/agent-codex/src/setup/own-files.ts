@@ -1,8 +1,6 @@
 import { join } from "node:path";
 import type { Launcher } from "@cpr-memory/core";
-import { commandLine } from "@cpr-memory/core/ports/agent/kit/command-line";
-import { commandTexts, MEMORY_SKILL } from "@cpr-memory/core/ports/agent/kit/command-texts";
-import { OWN_MARK, type OwnFile, ownFile } from "@cpr-memory/core/ports/agent/kit/own-file";
+import { commandLine, commandTexts, MEMORY_SKILL, OWN_MARK, type OwnFile, ownFile } from "@cpr-memory/core/kit";
 
 const COMMANDS = commandTexts({
   arguments: "what follows this skill's name in the user's message",

@@ -1,9 +1,7 @@
 import { join } from "node:path";
 import type { Environment, SetupTarget } from "@cpr-memory/core";
-import { realPath } from "@cpr-memory/core/base/files/paths";
-import type { Project } from "@cpr-memory/core/base/places/project";
-import { type HookEntry, type HookSet, hookEntries } from "@cpr-memory/core/ports/agent/kit/hook-entries";
-import { readJson } from "@cpr-memory/core/ports/agent/kit/settings-file";
+import type { Project } from "@cpr-memory/core/kit";
+import { type HookEntry, type HookSet, hookEntries, readJson, realPath } from "@cpr-memory/core/kit";
 import { HOOK_EVENTS } from "../hooks.ts";
 import { codexHome } from "../paths.ts";
 

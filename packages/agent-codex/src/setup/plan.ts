@@ -1,13 +1,16 @@
 import { dirname, join } from "node:path";
 import type { Environment, FileChange, InstallOptions, Launcher, SetupPlan, SetupTarget } from "@cpr-memory/core";
-import { CprError } from "@cpr-memory/core/base/errors";
-import { readText } from "@cpr-memory/core/base/files/read";
-import { linkedWorktrees } from "@cpr-memory/core/base/places/checkout";
-import { git } from "@cpr-memory/core/base/places/git";
-import { gitExclude } from "@cpr-memory/core/ports/agent/kit/git-exclude";
-import { addHooks, removeHooks } from "@cpr-memory/core/ports/agent/kit/hook-entries";
-import { ownFileChanges } from "@cpr-memory/core/ports/agent/kit/own-file";
-import { SettingsFile } from "@cpr-memory/core/ports/agent/kit/settings-file";
+import {
+  addHooks,
+  CprError,
+  git,
+  gitExclude,
+  linkedWorktrees,
+  ownFileChanges,
+  readText,
+  removeHooks,
+  SettingsFile,
+} from "@cpr-memory/core/kit";
 import { readConfig } from "../config.ts";
 import { serverIn, serverLauncher, withoutServer, withServer } from "./mcp-table.ts";
 import { ownFiles } from "./own-files.ts";

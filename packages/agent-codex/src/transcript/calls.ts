@@ -1,6 +1,5 @@
 import type { Happening, TaskStatus } from "@cpr-memory/core";
-import { resolvePath } from "@cpr-memory/core/model/shell/paths";
-import { type Fields, fields, list, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, fields, list, resolvePath, text } from "@cpr-memory/core/kit";
 import { patchedFiles } from "../patch.ts";
 import { commandOf, commandRun, textOf } from "./outcomes.ts";
 

@@ -1,5 +1,4 @@
-import { isExpected } from "@cpr-memory/core/base/errors";
-import { type Fields, fields, linesFrom, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, fields, isExpected, linesFrom, text } from "@cpr-memory/core/kit";
 
 /** What the first line of a transcript says. */
 export interface Head {

@@ -1,7 +1,6 @@
 import { unescape as decoded } from "node:querystring";
 import type { Happening } from "@cpr-memory/core";
-import { commandLine } from "@cpr-memory/core/ports/agent/kit/command-line";
-import { type Fields, fields, list, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { commandLine, type Fields, fields, list, text } from "@cpr-memory/core/kit";
 
 // An item and the event that older clients wrote in its place have the same fields, so one function reads both.
 

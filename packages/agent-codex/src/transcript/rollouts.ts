@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { ifPresent } from "@cpr-memory/core/base/files/read";
+import { ifPresent } from "@cpr-memory/core/kit";
 
 /** One transcript file. A thread is a session or a sub-agent, and each rewind continues it in a new file. */
 export interface Rollout {

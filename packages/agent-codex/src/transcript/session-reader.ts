@@ -1,8 +1,5 @@
 import type { Reading, SessionEvent } from "@cpr-memory/core";
-import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
-import { counted } from "@cpr-memory/core/base/wording";
-import { InStep } from "@cpr-memory/core/ports/agent/kit/in-step";
-import { fields, MAX_RECORD_BYTES, markAt } from "@cpr-memory/core/ports/agent/kit/records";
+import { counted, fields, InStep, isExpected, MAX_RECORD_BYTES, markAt, messageOf } from "@cpr-memory/core/kit";
 import { headOf } from "./head.ts";
 import { filesOf, homeOf, rolloutAt, type ThreadFile, type Threads } from "./rollouts.ts";
 import { startOfThread, type ThreadCursor, ThreadReader } from "./thread-reader.ts";

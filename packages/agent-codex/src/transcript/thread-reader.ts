@@ -1,6 +1,6 @@
 import type { Happening, SessionEvent } from "@cpr-memory/core";
-import { branchHistory } from "@cpr-memory/core/base/places/branch-history";
 import {
+  branchHistory,
   type Fields,
   fields,
   linesFrom,
@@ -9,7 +9,7 @@ import {
   recordAt,
   text,
   timeOf,
-} from "@cpr-memory/core/ports/agent/kit/records";
+} from "@cpr-memory/core/kit";
 import { callIn, FOLLOWED, nameOf, outcomeOf, parsed, resultOf } from "./calls.ts";
 import { isSide } from "./head.ts";
 import { commandRun, fileChange, folderOf, mcpCall, review, textOf } from "./outcomes.ts";

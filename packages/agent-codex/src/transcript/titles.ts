@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { readText } from "@cpr-memory/core/base/files/read";
-import { fields, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { fields, readText, text } from "@cpr-memory/core/kit";
 import { parsed } from "./calls.ts";
 
 /** The name that a session was last given. The client keeps those of all sessions in one file. */

@@ -1,11 +1,17 @@
 /// <reference path="./raw.d.ts" />
 import { join } from "node:path";
-import { readText } from "@cpr-memory/core/base/files/read";
-import { commandLine } from "@cpr-memory/core/ports/agent/kit/command-line";
-import { commandTexts, MEMORY_SKILL } from "@cpr-memory/core/ports/agent/kit/command-texts";
-import { OWN_MARK, type OwnFile, ownFile } from "@cpr-memory/core/ports/agent/kit/own-file";
-import { fields, parseObject } from "@cpr-memory/core/ports/agent/kit/records";
-import type { Launcher } from "@cpr-memory/core/ports/agent/setup";
+import type { Launcher } from "@cpr-memory/core/kit";
+import {
+  commandLine,
+  commandTexts,
+  fields,
+  MEMORY_SKILL,
+  OWN_MARK,
+  type OwnFile,
+  ownFile,
+  parseObject,
+  readText,
+} from "@cpr-memory/core/kit";
 import source from "../../plugin/cpr.ts?raw" with { type: "text" };
 
 /** From one of the client's settings folders. It loads the scripts in `plugins/`, and nothing from a folder in there. */

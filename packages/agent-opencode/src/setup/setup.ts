@@ -1,21 +1,20 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentSetup, Environment } from "@cpr-memory/core";
-import type { FileChange } from "@cpr-memory/core/base/files/changes";
-import { git } from "@cpr-memory/core/base/places/git";
-import type { Project } from "@cpr-memory/core/base/places/project";
-import { gone } from "@cpr-memory/core/ports/agent/kit/command-line";
-import { gitExclude } from "@cpr-memory/core/ports/agent/kit/git-exclude";
-import { ownFileChanges } from "@cpr-memory/core/ports/agent/kit/own-file";
+import type { FileChange, Project } from "@cpr-memory/core/kit";
 import {
   error,
+  git,
+  gitExclude,
+  gone,
   type Inspection,
   type Launcher,
+  ownFileChanges,
   type Problem,
   type SetupPlan,
   type SetupTarget,
   warning,
-} from "@cpr-memory/core/ports/agent/setup";
+} from "@cpr-memory/core/kit";
 import { configDir, isOn } from "../paths.ts";
 import { EXTRAS, filesIn, installedLauncher, PLUGIN } from "./files.ts";
 

@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
-import { CprError, messageOf } from "@cpr-memory/core/base/errors";
-import { parseObject, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { CprError, messageOf, parseObject, text } from "@cpr-memory/core/kit";
 import type Sqlite from "libsql";
 import { type ClientStore, type Message, millis, type Position, type Session } from "./store.ts";
 

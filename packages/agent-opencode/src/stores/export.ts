@@ -1,7 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { CprError } from "@cpr-memory/core/base/errors";
-import { decodeText, withoutBom } from "@cpr-memory/core/base/files/read";
-import { fields, list, parseObject, readAt, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { CprError, decodeText, fields, list, parseObject, readAt, text, withoutBom } from "@cpr-memory/core/kit";
 import { inOrder, type Message, messageFrom, type Position, type Session, type Store, sessionFrom } from "./store.ts";
 
 /** An export is one JSON value, which has to be in memory whole. */

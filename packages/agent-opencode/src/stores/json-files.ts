@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { fingerprint, ifPresent } from "@cpr-memory/core/base/files/read";
-import { type Fields, fields, parseObject } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, fields, fingerprint, ifPresent, parseObject } from "@cpr-memory/core/kit";
 import {
   type ClientStore,
   inOrder,

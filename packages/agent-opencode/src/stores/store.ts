@@ -1,4 +1,4 @@
-import { type Fields, fields, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, fields, text } from "@cpr-memory/core/kit";
 
 export interface Session {
   id: string;

@@ -1,7 +1,6 @@
 import { lstatSync } from "node:fs";
 import { resolve } from "node:path";
-import { readText } from "@cpr-memory/core/base/files/read";
-import { type Fields, fields, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, fields, readText, text } from "@cpr-memory/core/kit";
 import { foldersDownTo } from "../paths.ts";
 import { isPlanFile } from "./tools.ts";
 

@@ -1,9 +1,5 @@
 import type { Happening, Reading, SessionEvent } from "@cpr-memory/core";
-import { checksum } from "@cpr-memory/core/base/checksum";
-import { CprError } from "@cpr-memory/core/base/errors";
-import { branchHistory } from "@cpr-memory/core/base/places/branch-history";
-import { counted } from "@cpr-memory/core/base/wording";
-import { type Fields, fields, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { branchHistory, CprError, checksum, counted, type Fields, fields, text } from "@cpr-memory/core/kit";
 import type { Message, Position, Session, Store } from "../stores/store.ts";
 import { approvedPlan, commandOf, typedText } from "./prompts.ts";
 import { type Step, startOfThread, stepsOf, subagentOf, type ThreadCursor } from "./thread.ts";

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment, Reading, TranscriptRef, TranscriptSource } from "@cpr-memory/core";
-import { isInside } from "@cpr-memory/core/base/files/paths";
-import { ifPresent } from "@cpr-memory/core/base/files/read";
+import { ifPresent, isInside } from "@cpr-memory/core/kit";
 import { databaseFile, dataDir, locatorOf } from "../paths.ts";
 import { DatabaseStore } from "../stores/database.ts";
 import { ExportStore, exportedSession } from "../stores/export.ts";

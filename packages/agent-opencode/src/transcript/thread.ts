@@ -1,4 +1,4 @@
-import { type Fields, fields, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, fields, text } from "@cpr-memory/core/kit";
 import { type Message, millis, type Position, type Store } from "../stores/store.ts";
 
 /** How far one session's own messages have been read. */

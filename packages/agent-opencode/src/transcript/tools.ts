@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Happening, TaskStatus } from "@cpr-memory/core";
-import { type Fields, fields, list, text } from "@cpr-memory/core/ports/agent/kit/records";
+import { type Fields, fields, list, text } from "@cpr-memory/core/kit";
 
 /** The client's own tools that only look, or only steer it. Any that is not named in this file is an outside one. */
 const SILENT =

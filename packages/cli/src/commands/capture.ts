@@ -1,6 +1,6 @@
-import { counted } from "@cpr-memory/core/base/wording";
-import { capture } from "@cpr-memory/core/features/capture/capture";
-import { files } from "@cpr-memory/core/workspace/memory/files";
+import { capture } from "@cpr-memory/core/features/capture";
+import { counted } from "@cpr-memory/core/kit";
+import { files } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { print, printJson, warn } from "../terminal/output.ts";

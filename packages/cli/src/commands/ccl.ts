@@ -1,10 +1,6 @@
 import { resolve } from "node:path";
-import { UsageError } from "@cpr-memory/core/base/errors";
-import { shownText } from "@cpr-memory/core/model/documents/shown";
-import { settings } from "@cpr-memory/core/workspace/context";
-import { files } from "@cpr-memory/core/workspace/memory/files";
-import { outputFiles } from "@cpr-memory/core/workspace/memory/output-file";
-import { wordTools } from "@cpr-memory/core/workspace/plugins/word-tools";
+import { shownText, UsageError } from "@cpr-memory/core/kit";
+import { files, outputFiles, settings, wordTools } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { type ShortenOptions, shorten } from "../shorthand/shorten.ts";

@@ -1,7 +1,6 @@
-import { findHome } from "@cpr-memory/core/base/places/home";
-import { type Route, routes } from "@cpr-memory/core/features/sync/routes";
-import { type Configuration, DEFAULTS } from "@cpr-memory/core/model/settings";
-import { configuration } from "@cpr-memory/core/workspace/context";
+import { type Route, routes } from "@cpr-memory/core/features/sync";
+import { type Configuration, DEFAULTS, findHome } from "@cpr-memory/core/kit";
+import { configuration, projectJsonSchema } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
@@ -34,8 +33,7 @@ export default function define(command: Command): void {
     .option("--schema", "print the JSON Schema of .cprrc")
     .option("--json", "print JSON")
     .action(async (options: { defaults?: boolean; schema?: boolean; json?: boolean }) => {
-      if (options.schema)
-        return printJson((await import("@cpr-memory/core/workspace/config/schema")).projectJsonSchema());
+      if (options.schema) return printJson(projectJsonSchema());
       const workspace = options.defaults ? undefined : await anyWorkspace();
       const resolved = flatten(workspace?.get(configuration) ?? { settings: DEFAULTS, sources: {}, unknown: [] });
       if (workspace) resolved.push(...remoteSettings(workspace.get(routes).orProblem()));

@@ -1,4 +1,4 @@
-import type { DecisionDetails } from "@cpr-memory/core/workspace/memory/recorder";
+import type { DecisionDetails } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { collect, withExamples } from "../command.ts";
 import { record, TEXT_HELP, textOf } from "../recording.ts";

@@ -1,7 +1,6 @@
-import { counted } from "@cpr-memory/core/base/wording";
-import { EXPORT_MARK } from "@cpr-memory/core/features/transfer/export-format";
-import { exporter } from "@cpr-memory/core/features/transfer/exporter";
-import { outputFiles } from "@cpr-memory/core/workspace/memory/output-file";
+import { EXPORT_MARK, exporter } from "@cpr-memory/core/features/transfer";
+import { counted } from "@cpr-memory/core/kit";
+import { outputFiles } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { requireYes } from "../terminal/ask.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { versions as savedVersions } from "@cpr-memory/core/app/sync";
-import { toMinute } from "@cpr-memory/core/base/time";
-import type { ShownVersion } from "@cpr-memory/core/features/sync/history/versions";
-import { memoryFile } from "@cpr-memory/core/features/sync/history/versions";
-import { files } from "@cpr-memory/core/workspace/memory/files";
+import type { ShownVersion } from "@cpr-memory/core/features/sync";
+import { memoryFile } from "@cpr-memory/core/features/sync";
+import { toMinute } from "@cpr-memory/core/kit";
+import { files } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { listed } from "../dialogs/sync-output.ts";

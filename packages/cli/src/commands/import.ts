@@ -1,6 +1,6 @@
-import { counted } from "@cpr-memory/core/base/wording";
-import type { ImportResult } from "@cpr-memory/core/features/transfer/importer";
-import { imports } from "@cpr-memory/core/features/transfer/imports";
+import type { ImportResult } from "@cpr-memory/core/features/transfer";
+import { imports } from "@cpr-memory/core/features/transfer";
+import { counted } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { columns } from "../terminal/columns.ts";

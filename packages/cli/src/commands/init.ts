@@ -1,4 +1,4 @@
-import { counted } from "@cpr-memory/core/base/wording";
+import { counted } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { collect, withExamples } from "../command.ts";
 import { type InitOptions, type InitResult, initialise } from "../dialogs/setup-init.ts";

@@ -1,8 +1,6 @@
 import { sync } from "@cpr-memory/core/app/sync";
-import { remoteKeys } from "@cpr-memory/core/features/sync/remote/keys";
-import { reopen } from "@cpr-memory/core/features/sync/remote/settings";
-import { requireSynced } from "@cpr-memory/core/features/sync/report";
-import { newKey, parseKey } from "@cpr-memory/core/model/commits/key";
+import { remoteKeys, reopen, requireSynced } from "@cpr-memory/core/features/sync";
+import { newKey, parseKey } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { describeResults, warnOf } from "../dialogs/sync-output.ts";

@@ -1,21 +1,19 @@
-import { UsageError } from "@cpr-memory/core/base/errors";
-import { counted } from "@cpr-memory/core/base/wording";
-import type { Occasion } from "@cpr-memory/core/features/knowledge/keeper";
-import { knowledgeKeeper } from "@cpr-memory/core/features/knowledge/keeper";
-import { failureProposals } from "@cpr-memory/core/features/knowledge/proposals";
-import type { Space } from "@cpr-memory/core/model/spaces";
-import { files } from "@cpr-memory/core/workspace/memory/files";
+import type { Occasion } from "@cpr-memory/core/features/knowledge";
+import { failureProposals, knowledgeKeeper } from "@cpr-memory/core/features/knowledge";
+import type { Space } from "@cpr-memory/core/kit";
+import { counted, UsageError } from "@cpr-memory/core/kit";
+import type { Workspace } from "@cpr-memory/core/workspace";
 import {
+  agents,
   type Filed,
+  files,
   inDomain,
   type Kind,
   matching,
+  newReader,
   readLibrary,
-} from "@cpr-memory/core/workspace/memory/knowledge-library";
-import { newReader } from "@cpr-memory/core/workspace/memory/reader";
-import { recorder } from "@cpr-memory/core/workspace/memory/recorder";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { agents } from "@cpr-memory/core/workspace/plugins/agents";
+  recorder,
+} from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { anyWorkspace, memoryWorkspace, withExamples } from "../command.ts";
 import { requireYes } from "../terminal/ask.ts";

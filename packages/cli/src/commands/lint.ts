@@ -1,5 +1,5 @@
-import { counted } from "@cpr-memory/core/base/wording";
-import { type LintReport, projectLint } from "@cpr-memory/core/features/lint/project-lint";
+import { type LintReport, projectLint } from "@cpr-memory/core/features/lint";
+import { counted } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { output } from "../terminal/output.ts";

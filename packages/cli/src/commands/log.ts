@@ -1,6 +1,5 @@
-import { toMinute } from "@cpr-memory/core/base/time";
-import { events } from "@cpr-memory/core/workspace/memory/event-log";
-import { newReader } from "@cpr-memory/core/workspace/memory/reader";
+import { toMinute } from "@cpr-memory/core/kit";
+import { events, newReader } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { columns } from "../terminal/columns.ts";

@@ -1,4 +1,4 @@
-import type { NoteKind } from "@cpr-memory/core/model/documents/schemas/notes";
+import type { NoteKind } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { withExamples } from "../command.ts";
 import { chosen, record, TEXT_HELP, textOf } from "../recording.ts";

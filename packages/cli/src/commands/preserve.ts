@@ -1,10 +1,8 @@
 import { resolve } from "node:path";
-import { counted, oneLine, shorten } from "@cpr-memory/core/base/wording";
-import { CATEGORIES } from "@cpr-memory/core/features/preserve/learnings";
-import type { PreserveResult, SectionMove } from "@cpr-memory/core/features/preserve/preserver";
-import { preserver } from "@cpr-memory/core/features/preserve/preserver";
-import { settings } from "@cpr-memory/core/workspace/context";
-import { instructionFiles } from "@cpr-memory/core/workspace/instruction-files";
+import type { PreserveResult, SectionMove } from "@cpr-memory/core/features/preserve";
+import { CATEGORIES, preserver } from "@cpr-memory/core/features/preserve";
+import { counted, oneLine, shorten } from "@cpr-memory/core/kit";
+import { instructionFiles, settings } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { collect, memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { ask, canAsk } from "../terminal/ask.ts";

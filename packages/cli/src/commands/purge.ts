@@ -1,11 +1,8 @@
 import { purger, sync } from "@cpr-memory/core/app/sync";
-import { CprError, UsageError } from "@cpr-memory/core/base/errors";
-import { counted } from "@cpr-memory/core/base/wording";
-import { textsToPurge } from "@cpr-memory/core/features/sync/purge/plan";
-import type { Purger } from "@cpr-memory/core/features/sync/purge/purger";
-import type { SpaceResult } from "@cpr-memory/core/features/sync/report";
-import { failuresOf } from "@cpr-memory/core/features/sync/report";
-import { files } from "@cpr-memory/core/workspace/memory/files";
+import type { Purger, SpaceResult } from "@cpr-memory/core/features/sync";
+import { failuresOf, textsToPurge } from "@cpr-memory/core/features/sync";
+import { CprError, counted, UsageError } from "@cpr-memory/core/kit";
+import { files } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { catchUp, listed, warnOf } from "../dialogs/sync-output.ts";

@@ -1,5 +1,5 @@
-import type { RecapResult } from "@cpr-memory/core/features/tidy/recapper";
-import { recapper } from "@cpr-memory/core/features/tidy/recapper";
+import type { RecapResult } from "@cpr-memory/core/features/tidy";
+import { recapper } from "@cpr-memory/core/features/tidy";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { readStdin } from "../terminal/input.ts";

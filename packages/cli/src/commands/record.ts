@@ -1,4 +1,4 @@
-import { pluginEntries } from "@cpr-memory/core/workspace/memory/plugin-entries";
+import { pluginEntries } from "@cpr-memory/core/workspace";
 import { type Command, InvalidArgumentError } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { reportRecorded, TEXT_HELP, textOf } from "../recording.ts";

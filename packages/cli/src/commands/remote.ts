@@ -1,14 +1,17 @@
 import { sync } from "@cpr-memory/core/app/sync";
-import { CprError, UsageError } from "@cpr-memory/core/base/errors";
-import { isSamePlace, parseAddress, publicAddress } from "@cpr-memory/core/base/places/address";
-import { counted } from "@cpr-memory/core/base/wording";
-import { candidateRemote } from "@cpr-memory/core/features/sync/remote/candidate";
-import { remotes } from "@cpr-memory/core/features/sync/remote/remotes";
-import { fullAddress, remoteSettings, reopen } from "@cpr-memory/core/features/sync/remote/settings";
-import { failuresOf, requireSynced } from "@cpr-memory/core/features/sync/report";
-import type { Route } from "@cpr-memory/core/features/sync/routes";
-import { approval, environment, settings } from "@cpr-memory/core/workspace/context";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
+import type { Route } from "@cpr-memory/core/features/sync";
+import {
+  candidateRemote,
+  failuresOf,
+  fullAddress,
+  remoteSettings,
+  remotes,
+  reopen,
+  requireSynced,
+} from "@cpr-memory/core/features/sync";
+import { CprError, counted, isSamePlace, parseAddress, publicAddress, UsageError } from "@cpr-memory/core/kit";
+import type { Workspace } from "@cpr-memory/core/workspace";
+import { approval, environment, settings } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { describeResults, listed, warnOf } from "../dialogs/sync-output.ts";

@@ -1,13 +1,10 @@
 import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { memoryReport } from "@cpr-memory/core/app/report";
-import { CprError, UsageError } from "@cpr-memory/core/base/errors";
-import { reportPage } from "@cpr-memory/core/features/report/page";
-import { sharedOnly } from "@cpr-memory/core/features/report/shared-files";
-import { project } from "@cpr-memory/core/workspace/context";
-import { files } from "@cpr-memory/core/workspace/memory/files";
-import { outputFiles } from "@cpr-memory/core/workspace/memory/output-file";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { reportPage, sharedOnly } from "@cpr-memory/core/features/report";
+import { CprError, UsageError } from "@cpr-memory/core/kit";
+import type { Workspace } from "@cpr-memory/core/workspace";
+import { files, outputFiles, project } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { memoryWorkspace, withExamples } from "../command.ts";

@@ -1,11 +1,8 @@
 import { restorer, sync } from "@cpr-memory/core/app/sync";
-import { UsageError } from "@cpr-memory/core/base/errors";
-import { counted } from "@cpr-memory/core/base/wording";
-import { periodOf } from "@cpr-memory/core/features/search/filters";
-import { syncBeforeRestoring } from "@cpr-memory/core/features/sync/history/restorer";
-import { memoryFile } from "@cpr-memory/core/features/sync/history/versions";
-import { failuresOf } from "@cpr-memory/core/features/sync/report";
-import { files } from "@cpr-memory/core/workspace/memory/files";
+import { periodOf } from "@cpr-memory/core/features/search";
+import { failuresOf, memoryFile, syncBeforeRestoring } from "@cpr-memory/core/features/sync";
+import { counted, UsageError } from "@cpr-memory/core/kit";
+import { files } from "@cpr-memory/core/workspace";
 import { type Command, InvalidArgumentError } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { catchUp, listed } from "../dialogs/sync-output.ts";

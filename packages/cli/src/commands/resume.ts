@@ -1,7 +1,6 @@
 import { fullBrief } from "@cpr-memory/core/app/brief";
-import { UsageError } from "@cpr-memory/core/base/errors";
-import type { View } from "@cpr-memory/core/features/brief/part";
-import { MAX_SESSIONS, MIN_BUDGET } from "@cpr-memory/core/model/settings";
+import type { View } from "@cpr-memory/core/features/brief";
+import { MAX_SESSIONS, MIN_BUDGET, UsageError } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { output } from "../terminal/output.ts";

@@ -1,8 +1,6 @@
-import { UsageError } from "@cpr-memory/core/base/errors";
-import type { ScratchKind } from "@cpr-memory/core/model/documents/schemas/scratchpad";
-import { withoutMarks } from "@cpr-memory/core/model/documents/stamp";
-import { SCRATCHPAD } from "@cpr-memory/core/model/spaces";
-import { newReader } from "@cpr-memory/core/workspace/memory/reader";
+import type { ScratchKind } from "@cpr-memory/core/kit";
+import { SCRATCHPAD, UsageError, withoutMarks } from "@cpr-memory/core/kit";
+import { newReader } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { chosen, record, TEXT_HELP, textOf } from "../recording.ts";

@@ -1,16 +1,24 @@
 import type { Tier } from "@cpr-memory/core";
-import { UsageError } from "@cpr-memory/core/base/errors";
-import type { OnProgress } from "@cpr-memory/core/base/parallel";
-import { printable } from "@cpr-memory/core/base/wording";
-import type { Searchable } from "@cpr-memory/core/features/search/all-projects";
-import { searchAllProjects, searchable } from "@cpr-memory/core/features/search/all-projects";
-import { KINDS, kindOf, mentionOf, periodOf } from "@cpr-memory/core/features/search/filters";
-import type { SearchOptions } from "@cpr-memory/core/features/search/memory-search";
-import { DEFAULT_LIMIT, type Found, MAX_LIMIT, memorySearch } from "@cpr-memory/core/features/search/memory-search";
-import { describeResult, missingNote, type SearchResult } from "@cpr-memory/core/features/search/results";
-import type { Filters } from "@cpr-memory/core/ports/search-index";
-import { clock, home, plugins, project } from "@cpr-memory/core/workspace/context";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
+import type { Searchable, SearchOptions } from "@cpr-memory/core/features/search";
+import {
+  DEFAULT_LIMIT,
+  describeResult,
+  type Found,
+  KINDS,
+  kindOf,
+  MAX_LIMIT,
+  memorySearch,
+  mentionOf,
+  missingNote,
+  periodOf,
+  type SearchResult,
+  searchAllProjects,
+  searchable,
+} from "@cpr-memory/core/features/search";
+import type { Filters, OnProgress } from "@cpr-memory/core/kit";
+import { printable, UsageError } from "@cpr-memory/core/kit";
+import type { Workspace } from "@cpr-memory/core/workspace";
+import { clock, home, plugins, project } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { anyWorkspace, memoryWorkspace, wholeNumber, withExamples } from "../command.ts";

@@ -1,7 +1,6 @@
-import { missingNote } from "@cpr-memory/core/features/search/results";
-import type { Window } from "@cpr-memory/core/features/search/show";
-import { viewer } from "@cpr-memory/core/features/search/show";
-import { findStamp } from "@cpr-memory/core/model/documents/stamp";
+import type { Window } from "@cpr-memory/core/features/search";
+import { missingNote, viewer } from "@cpr-memory/core/features/search";
+import { findStamp } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { output, warn } from "../terminal/output.ts";

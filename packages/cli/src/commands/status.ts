@@ -1,7 +1,6 @@
 import { type Examined, examiner } from "@cpr-memory/core/app/status";
-import { timestamp, toMinute } from "@cpr-memory/core/base/time";
-import { counted } from "@cpr-memory/core/base/wording";
-import type { SpaceState } from "@cpr-memory/core/features/sync/status/state";
+import type { SpaceState } from "@cpr-memory/core/features/sync";
+import { counted, timestamp, toMinute } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";

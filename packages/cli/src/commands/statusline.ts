@@ -1,7 +1,6 @@
 import { type Glance, statusLine } from "@cpr-memory/core/app/status-line";
-import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
-import { counted } from "@cpr-memory/core/base/wording";
-import { readStatusInput } from "@cpr-memory/core/features/setup/status-input";
+import { readStatusInput } from "@cpr-memory/core/features/setup";
+import { counted, isExpected, messageOf } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { agentsHere, builtInAgents } from "../agents.ts";
 import { open } from "../built-in-plugins.ts";

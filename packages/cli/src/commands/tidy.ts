@@ -1,9 +1,8 @@
-import { counted, shorten } from "@cpr-memory/core/base/wording";
-import { failureProposals } from "@cpr-memory/core/features/knowledge/proposals";
-import { SCRATCHPAD_FATES, type TidyOptions } from "@cpr-memory/core/features/tidy/plan";
-import type { TidyResult } from "@cpr-memory/core/features/tidy/tidier";
-import { tidier } from "@cpr-memory/core/features/tidy/tidier";
-import { settings } from "@cpr-memory/core/workspace/context";
+import { failureProposals } from "@cpr-memory/core/features/knowledge";
+import type { TidyResult } from "@cpr-memory/core/features/tidy";
+import { SCRATCHPAD_FATES, type TidyOptions, tidier } from "@cpr-memory/core/features/tidy";
+import { counted, shorten } from "@cpr-memory/core/kit";
+import { settings } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { columns } from "../terminal/columns.ts";

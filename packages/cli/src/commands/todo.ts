@@ -1,8 +1,6 @@
-import { TASK_STATUSES, type TaskStatus } from "@cpr-memory/core/model/documents/schemas/todo";
-import type { TaskDetails } from "@cpr-memory/core/model/edits/tasks";
-import { TODO } from "@cpr-memory/core/model/spaces";
-import { newReader } from "@cpr-memory/core/workspace/memory/reader";
-import { type Task, tasksIn } from "@cpr-memory/core/workspace/memory/tasks";
+import type { TaskDetails } from "@cpr-memory/core/kit";
+import { TASK_STATUSES, type TaskStatus, TODO } from "@cpr-memory/core/kit";
+import { newReader, type Task, tasksIn } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { record, TEXT_HELP, textOf } from "../recording.ts";

@@ -1,8 +1,8 @@
 import { tokenReporter } from "@cpr-memory/core/app/token-report";
-import { UsageError } from "@cpr-memory/core/base/errors";
-import type { Limits } from "@cpr-memory/core/features/tokens/gate";
-import type { CompressionTier } from "@cpr-memory/core/model/settings";
-import { plugins } from "@cpr-memory/core/workspace/context";
+import type { Limits } from "@cpr-memory/core/features/tokens";
+import type { CompressionTier } from "@cpr-memory/core/kit";
+import { UsageError } from "@cpr-memory/core/kit";
+import { plugins } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { anyWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { output, warn } from "../terminal/output.ts";

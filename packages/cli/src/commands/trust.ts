@@ -1,6 +1,6 @@
-import { CprError } from "@cpr-memory/core/base/errors";
-import { memoryFolder } from "@cpr-memory/core/features/setup/memory-folder";
-import { project, settings } from "@cpr-memory/core/workspace/context";
+import { memoryFolder } from "@cpr-memory/core/features/setup";
+import { CprError } from "@cpr-memory/core/kit";
+import { project, settings } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { withExamples } from "../command.ts";

@@ -1,6 +1,5 @@
-import { findHome } from "@cpr-memory/core/base/places/home";
-import { findProject } from "@cpr-memory/core/base/places/project";
-import { Installer, type SetupOptions } from "@cpr-memory/core/features/setup/installer";
+import { Installer, type SetupOptions } from "@cpr-memory/core/features/setup";
+import { findHome, findProject } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { agentsHere } from "../agents.ts";
 import { collect, withExamples } from "../command.ts";

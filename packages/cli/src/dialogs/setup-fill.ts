@@ -1,10 +1,10 @@
 import { sync } from "@cpr-memory/core/app/sync";
-import { capture } from "@cpr-memory/core/features/capture/capture";
-import type { ShownChange } from "@cpr-memory/core/features/setup/installer";
-import { memoryFolder } from "@cpr-memory/core/features/setup/memory-folder";
-import { failuresOf } from "@cpr-memory/core/features/sync/report";
-import { type Imports, imports } from "@cpr-memory/core/features/transfer/imports";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { capture } from "@cpr-memory/core/features/capture";
+import type { ShownChange } from "@cpr-memory/core/features/setup";
+import { memoryFolder } from "@cpr-memory/core/features/setup";
+import { failuresOf } from "@cpr-memory/core/features/sync";
+import { type Imports, imports } from "@cpr-memory/core/features/transfer";
+import type { Workspace } from "@cpr-memory/core/workspace";
 import { ask, canAsk } from "../terminal/ask.ts";
 import { warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";

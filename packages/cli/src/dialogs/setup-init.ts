@@ -1,7 +1,6 @@
 import { basename } from "node:path";
-import { installer, type SetupOptions } from "@cpr-memory/core/features/setup/installer";
-import { memoryFolder } from "@cpr-memory/core/features/setup/memory-folder";
-import { approval, project, settings } from "@cpr-memory/core/workspace/context";
+import { installer, memoryFolder, type SetupOptions } from "@cpr-memory/core/features/setup";
+import { approval, project, settings } from "@cpr-memory/core/workspace";
 import { open } from "../built-in-plugins.ts";
 import { anyWorkspace } from "../command.ts";
 import { requireYes } from "../terminal/ask.ts";

@@ -1,5 +1,5 @@
-import type { ShownChange } from "@cpr-memory/core/features/setup/installer";
-import type { Terms } from "@cpr-memory/core/workspace/config/approval";
+import type { ShownChange } from "@cpr-memory/core/features/setup";
+import type { Terms } from "@cpr-memory/core/workspace";
 import { columns } from "../terminal/columns.ts";
 
 /** "A", "A and B", "A, B and C". */

@@ -1,7 +1,6 @@
-import { counted } from "@cpr-memory/core/base/wording";
-import type { SpaceResult } from "@cpr-memory/core/features/sync/report";
-import { failuresOf, requireSynced } from "@cpr-memory/core/features/sync/report";
-import type { Sync, SyncAllOptions } from "@cpr-memory/core/features/sync/sync";
+import type { SpaceResult, Sync, SyncAllOptions } from "@cpr-memory/core/features/sync";
+import { failuresOf, requireSynced } from "@cpr-memory/core/features/sync";
+import { counted } from "@cpr-memory/core/kit";
 import { columns } from "../terminal/columns.ts";
 import { warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";

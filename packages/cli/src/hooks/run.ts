@@ -3,11 +3,8 @@ import { text as readAll } from "node:stream/consumers";
 import type { HookEvent, HookProtocol } from "@cpr-memory/core";
 import { hooks } from "@cpr-memory/core/app/hooks/answer";
 import { failed, onceApproved, redactedCause } from "@cpr-memory/core/app/hooks/off";
-import { CprError } from "@cpr-memory/core/base/errors";
-import { plugins } from "@cpr-memory/core/workspace/context";
-import { unattended } from "@cpr-memory/core/workspace/open";
-import { PluginHost } from "@cpr-memory/core/workspace/plugins/host";
-import { FailureLog } from "@cpr-memory/core/workspace/state/failure-log";
+import { CprError } from "@cpr-memory/core/kit";
+import { FailureLog, PluginHost, plugins, unattended } from "@cpr-memory/core/workspace";
 import { BUILT_IN_PLUGINS, open } from "../built-in-plugins.ts";
 
 /** Whatever a plugin or a disk does, the agent waits no longer than this. */

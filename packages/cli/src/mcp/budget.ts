@@ -1,5 +1,4 @@
-import { shorten } from "@cpr-memory/core/base/wording";
-import { estimator } from "@cpr-memory/core/model/tokens/estimate";
+import { estimator, shorten } from "@cpr-memory/core/kit";
 
 /** The most tokens in a reply, by the safe upper estimate. */
 export const REPLY_TOKENS = 4000;

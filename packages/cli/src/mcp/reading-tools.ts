@@ -1,9 +1,15 @@
-import { counted, shorten } from "@cpr-memory/core/base/wording";
-import { kindOf, mentionOf, periodOf } from "@cpr-memory/core/features/search/filters";
-import { memorySearch } from "@cpr-memory/core/features/search/memory-search";
-import { describeResult, missingNote, type SearchResult } from "@cpr-memory/core/features/search/results";
-import { MAX_SESSIONS, MIN_BUDGET } from "@cpr-memory/core/model/settings";
-import { clock, plugins, project, settings } from "@cpr-memory/core/workspace/context";
+import {
+  describeResult,
+  kindOf,
+  memorySearch,
+  mentionOf,
+  missingNote,
+  periodOf,
+  type SearchResult,
+  viewer,
+} from "@cpr-memory/core/features/search";
+import { counted, MAX_SESSIONS, MIN_BUDGET, shorten } from "@cpr-memory/core/kit";
+import { clock, plugins, project, settings } from "@cpr-memory/core/workspace";
 import { z } from "zod";
 import { fitting, REPLY_TOKENS } from "./budget.ts";
 import { defineTool, type Tool } from "./tool.ts";
@@ -64,7 +70,6 @@ export const show: Tool = defineTool({
   }),
   readOnly: true,
   async run(workspace, { target, ...window }) {
-    const { viewer } = await import("@cpr-memory/core/features/search/show");
     const shown = await workspace.get(viewer).show(target, window);
     const { kept, cut } = fitting(shown.text.split("\n"));
     const end = Math.min(shown.line + kept.length - 1, shown.endLine);

@@ -1,14 +1,12 @@
-import { UsageError } from "@cpr-memory/core/base/errors";
-import { shorten } from "@cpr-memory/core/base/wording";
-import type { Recorded, Recorder } from "@cpr-memory/core/workspace/memory/recorder";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
+import { shorten, UsageError } from "@cpr-memory/core/kit";
+import type { Recorded, Recorder, Workspace } from "@cpr-memory/core/workspace";
+import { recorder } from "@cpr-memory/core/workspace";
 import { z } from "zod";
 import { defineTool, type Tool } from "./tool.ts";
 
 const STATUSES = { start: "in-progress", block: "blocked", done: "done" } as const;
 
 async function recording(workspace: Workspace, work: (recorder: Recorder) => Promise<Recorded>): Promise<string> {
-  const { recorder } = await import("@cpr-memory/core/workspace/memory/recorder");
   const { id, path, text, changed } = await work(workspace.get(recorder));
   return `${changed ? "Recorded" : "Already"} in ${path} (${id}): ${shorten(text, 200)}`;
 }

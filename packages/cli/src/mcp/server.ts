@@ -1,10 +1,8 @@
 import { PassThrough } from "node:stream";
 import type { Environment } from "@cpr-memory/core";
-import { isExpected, messageOf } from "@cpr-memory/core/base/errors";
-import { VERSION } from "@cpr-memory/core/base/version";
-import { printable, shorten } from "@cpr-memory/core/base/wording";
-import type { Workspace } from "@cpr-memory/core/workspace/open";
-import { background } from "@cpr-memory/core/workspace/state/background";
+import { isExpected, messageOf, printable, shorten, VERSION } from "@cpr-memory/core/kit";
+import type { Workspace } from "@cpr-memory/core/workspace";
+import { background } from "@cpr-memory/core/workspace";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { workspaces } from "../kept-workspace.ts";

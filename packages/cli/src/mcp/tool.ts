@@ -1,4 +1,4 @@
-import type { Workspace } from "@cpr-memory/core/workspace/open";
+import type { Workspace } from "@cpr-memory/core/workspace";
 import type { z } from "zod";
 
 /** A tool of the MCP server: a thin shell over the operation that a command also uses. */

@@ -1,6 +1,5 @@
-import { digits } from "@cpr-memory/core/base/wording";
-import { percentSaved } from "@cpr-memory/core/model/tokens/report";
-import type { Tokenizer } from "@cpr-memory/core/model/tokens/tokenizer";
+import type { Tokenizer } from "@cpr-memory/core/kit";
+import { digits, percentSaved } from "@cpr-memory/core/kit";
 
 export interface Source {
   /** As given on the command line. `-` is standard input. */

@@ -1,9 +1,5 @@
-import { CprError } from "@cpr-memory/core/base/errors";
-import { readText, withoutBom } from "@cpr-memory/core/base/files/read";
-import { printable } from "@cpr-memory/core/base/wording";
-import type { CompressionTier } from "@cpr-memory/core/model/settings";
-import type { Tokenizer } from "@cpr-memory/core/model/tokens/tokenizer";
-import type { Compressor, RuleSaving } from "@cpr-memory/core/ports/compressor";
+import type { CompressionTier, Compressor, RuleSaving, Tokenizer } from "@cpr-memory/core/kit";
+import { CprError, printable, readText, withoutBom } from "@cpr-memory/core/kit";
 import { columns } from "../terminal/columns.ts";
 import { print, printJson, warn } from "../terminal/output.ts";
 import { describeSaving, type Source, savingOf } from "./saving.ts";

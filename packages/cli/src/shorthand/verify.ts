@@ -1,5 +1,5 @@
 import { findLosses, type Loss } from "@cpr-memory/compress-ccl/verify/losses";
-import type { Tokenizer } from "@cpr-memory/core/model/tokens/tokenizer";
+import type { Tokenizer } from "@cpr-memory/core/kit";
 import { columns } from "../terminal/columns.ts";
 import { output } from "../terminal/output.ts";
 import { describeSaving, type Source, savingOf } from "./saving.ts";

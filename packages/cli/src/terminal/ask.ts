@@ -1,4 +1,4 @@
-import { CprError } from "@cpr-memory/core/base/errors";
+import { CprError } from "@cpr-memory/core/kit";
 
 export function canAsk(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);

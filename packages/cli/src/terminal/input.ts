@@ -1,6 +1,4 @@
-import { CprError } from "@cpr-memory/core/base/errors";
-import { decodeText, MAX_FILE_BYTES, readText } from "@cpr-memory/core/base/files/read";
-import { checkLimits } from "@cpr-memory/core/model/documents/limits";
+import { CprError, checkLimits, decodeText, MAX_FILE_BYTES, readText } from "@cpr-memory/core/kit";
 
 /** All of standard input as text. Empty if it is a terminal, where nobody is about to type a document. */
 export async function readStdin(): Promise<string> {

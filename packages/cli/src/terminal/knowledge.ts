@@ -1,11 +1,7 @@
-import { counted } from "@cpr-memory/core/base/wording";
-import type { Proposal } from "@cpr-memory/core/features/knowledge/recurring";
-import type { Failure, Pattern } from "@cpr-memory/core/model/knowledge/entries";
-import { fieldsOf } from "@cpr-memory/core/model/knowledge/format";
-import { describeStats, type Stats, statsOf } from "@cpr-memory/core/model/knowledge/stats";
-import type { Space } from "@cpr-memory/core/model/spaces";
-import type { MemoryFiles } from "@cpr-memory/core/workspace/memory/files";
-import type { Filed } from "@cpr-memory/core/workspace/memory/knowledge-library";
+import type { Proposal } from "@cpr-memory/core/features/knowledge";
+import type { Failure, Pattern, Space } from "@cpr-memory/core/kit";
+import { counted, describeStats, fieldsOf, type Stats, statsOf } from "@cpr-memory/core/kit";
+import type { Filed, MemoryFiles } from "@cpr-memory/core/workspace";
 
 type Place = { id: string; domain: string; space: Space; path: string; line: number };
 

@@ -1,5 +1,5 @@
-import { printable } from "@cpr-memory/core/base/wording";
-import type { Held } from "@cpr-memory/core/workspace/archive/unmovable";
+import { printable } from "@cpr-memory/core/kit";
+import type { Held } from "@cpr-memory/core/workspace";
 
 /** Data, on stdout. Terminal escapes in it are dropped. */
 export function print(text: string): void {

@@ -1,4 +1,4 @@
-import type { OnProgress } from "@cpr-memory/core/base/parallel";
+import type { OnProgress } from "@cpr-memory/core/kit";
 
 /** Runs `work` under a progress bar on stderr, if that is a terminal. The bar appears at the first report. */
 export async function withProgress<T>(label: string, work: (onProgress: OnProgress) => Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
-import { digits } from "@cpr-memory/core/base/wording";
-import type { CheckedReport } from "@cpr-memory/core/features/tokens/gate";
+import type { CheckedReport } from "@cpr-memory/core/features/tokens";
+import { digits } from "@cpr-memory/core/kit";
 import { fileRows, headline, savingRows, standIn, TIER_MEANINGS, verdict } from "./wording.ts";
 
 /** A file's name may hold anything, and must stay text on the page. */

@@ -1,5 +1,4 @@
-import { COMPRESSION_TIERS, type CompressionTier } from "@cpr-memory/core/model/settings";
-import { SAVINGS, type Saving } from "@cpr-memory/core/model/tokens/report";
+import { COMPRESSION_TIERS, type CompressionTier, SAVINGS, type Saving } from "@cpr-memory/core/kit";
 import { InvalidArgumentError } from "commander";
 
 export const ENCODING_HELP =

@@ -1,5 +1,5 @@
-import { counted, digits } from "@cpr-memory/core/base/wording";
-import type { CheckedReport } from "@cpr-memory/core/features/tokens/gate";
+import type { CheckedReport } from "@cpr-memory/core/features/tokens";
+import { counted, digits } from "@cpr-memory/core/kit";
 import { columns } from "../terminal/columns.ts";
 import { bar, fileRows, headline, savingRows, standIn, TIER_MEANINGS, verdict } from "./wording.ts";
 

@@ -1,6 +1,5 @@
-import { digits } from "@cpr-memory/core/base/wording";
-import type { CheckedReport } from "@cpr-memory/core/features/tokens/gate";
-import { type LoadTier, percentSaved, SAVINGS, type Saving } from "@cpr-memory/core/model/tokens/report";
+import type { CheckedReport } from "@cpr-memory/core/features/tokens";
+import { digits, type LoadTier, percentSaved, SAVINGS, type Saving } from "@cpr-memory/core/kit";
 
 const BAR_WIDTH = 16;
 

@@ -1,6 +1,5 @@
-import { digits } from "@cpr-memory/core/base/wording";
-import type { CheckedReport } from "@cpr-memory/core/features/tokens/gate";
-import { SAVINGS } from "@cpr-memory/core/model/tokens/report";
+import type { CheckedReport } from "@cpr-memory/core/features/tokens";
+import { digits, SAVINGS } from "@cpr-memory/core/kit";
 import { standIn } from "./wording.ts";
 
 function escaped(text: string): string {

@@ -1,11 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { worker } from "@cpr-memory/core/app/worker";
-import { findProject } from "@cpr-memory/core/base/places/project";
-import { approval } from "@cpr-memory/core/workspace/context";
-import { unattended } from "@cpr-memory/core/workspace/open";
-import { FailureLog } from "@cpr-memory/core/workspace/state/failure-log";
-import { JobQueue } from "@cpr-memory/core/workspace/state/queue";
-import { WORKER_LIFETIME_MS, WorkerSlot } from "@cpr-memory/core/workspace/state/slot";
+import { findProject } from "@cpr-memory/core/kit";
+import { approval, FailureLog, JobQueue, unattended, WORKER_LIFETIME_MS, WorkerSlot } from "@cpr-memory/core/workspace";
 import { open } from "../built-in-plugins.ts";
 
 /** The client writes a turn to its transcript a moment after the hook. A burst of hooks also becomes one round. */

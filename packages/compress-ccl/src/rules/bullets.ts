@@ -1,5 +1,5 @@
-import { lineEnding } from "@cpr-memory/core/model/documents/lines";
-import type { Block } from "@cpr-memory/core/model/documents/outline";
+import type { Block } from "@cpr-memory/core/kit";
+import { lineEnding } from "@cpr-memory/core/kit";
 import type { Edit } from "../edits.ts";
 import { maskOf } from "../mask.ts";
 import { type Page, rangeOf, textOf } from "../page.ts";

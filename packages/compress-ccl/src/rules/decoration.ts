@@ -1,4 +1,4 @@
-import type { Block } from "@cpr-memory/core/model/documents/outline";
+import type { Block } from "@cpr-memory/core/kit";
 import { type Edit, matches, replacing } from "../edits.ts";
 import { type Page, rangeOf, textOf } from "../page.ts";
 import type { Rule } from "./rule.ts";

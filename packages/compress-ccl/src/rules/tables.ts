@@ -1,4 +1,4 @@
-import type { Block } from "@cpr-memory/core/model/documents/outline";
+import type { Block } from "@cpr-memory/core/kit";
 import { type Edit, matches } from "../edits.ts";
 import { maskOf } from "../mask.ts";
 import { type Page, rangeOf } from "../page.ts";

@@ -19,7 +19,6 @@ import { files, type MemoryFiles } from "../workspace/memory/files.ts";
 import { type Lessons, lessons } from "../workspace/memory/lessons.ts";
 import type { ListedSession } from "../workspace/memory/session-catalog.ts";
 import { type SessionCatalog, sessionCatalog } from "../workspace/memory/session-catalog.ts";
-import type { Workspace } from "../workspace/open.ts";
 import type { PluginHost } from "../workspace/plugins/host.ts";
 import { type FailureLog, failures } from "../workspace/state/failure-log.ts";
 
@@ -127,8 +126,3 @@ export const fullBrief: Provider<FullBrief> = provide(FullBrief, [
   lazy(async () => (await import("../features/search/memory-search.ts")).memorySearch),
   lazy(async () => (await import("../features/capture/lesson-reader.ts")).lessonReader),
 ]);
-
-export const composeBrief = (w: Workspace, o?: BriefOptions): Promise<Brief> => w.get(fullBrief).compose(o); // SHIM
-export const briefParts = (w: Workspace, o: BriefOptions): Promise<Part[]> => w.get(fullBrief).parts(o); // SHIM
-export const render = (w: Workspace, t: string, p: Part[], o: BriefOptions): Promise<Brief> =>
-  w.get(fullBrief).render(t, p, o); // SHIM

@@ -53,12 +53,4 @@ export class Scope {
     }
     return this.services.resolve<T>(token);
   }
-
-  readonly use: Use = (provider) => this.get(provider);
-}
-
-export type Use = <T>(provider: Provider<T>) => T;
-export type Service<T> = Provider<T>;
-export function service<T>(name: string, create: (use: Use) => T): Provider<T> {
-  return { token: Symbol(name), create: (scope) => create(scope.use) };
 }

@@ -1,4 +1,4 @@
-import type { Hit } from "@cpr-memory/core/ports/search-index";
+import type { Hit } from "@cpr-memory/core/kit";
 import { BASE_FORMS } from "../text/english.ts";
 import type { Stem } from "../text/terms.ts";
 import { wordsOf } from "../text/words.ts";

@@ -1,4 +1,4 @@
-import type { Filters } from "@cpr-memory/core/ports/search-index";
+import type { Filters } from "@cpr-memory/core/kit";
 import type { Concept } from "../query/concepts.ts";
 import type { Connection, Value } from "./connection.ts";
 import { anyOf } from "./lexicon.ts";

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { CprError } from "@cpr-memory/core/base/errors";
+import { CprError } from "@cpr-memory/core/kit";
 import type Database from "libsql";
 
 export type Value = string | number | null;

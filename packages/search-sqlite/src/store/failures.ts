@@ -1,5 +1,4 @@
-import { CprError, codeOf } from "@cpr-memory/core/base/errors";
-import { IndexDamaged, IndexUnwritable } from "@cpr-memory/core/ports/search-index";
+import { CprError, codeOf, IndexDamaged, IndexUnwritable } from "@cpr-memory/core/kit";
 
 const UNWRITABLE =
   /^(?:SQLITE_(?:READONLY|CANTOPEN|FULL|PERM|IOERR)|EACCES|EPERM|EROFS|ENOSPC|EDQUOT|ENOTDIR|EEXIST|EISDIR)/;

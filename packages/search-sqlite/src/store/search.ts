@@ -1,4 +1,4 @@
-import type { Hit, Query, Unit } from "@cpr-memory/core/ports/search-index";
+import type { Hit, Query, Unit } from "@cpr-memory/core/kit";
 import { type Concept, QueryReader } from "../query/concepts.ts";
 import { type Collection, type Ranking, rank, rarity } from "../query/rank.ts";
 import { snippetOf } from "../query/snippet.ts";

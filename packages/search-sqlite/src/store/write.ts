@@ -1,4 +1,4 @@
-import type { IndexChange, Source, Unit } from "@cpr-memory/core/ports/search-index";
+import type { IndexChange, Source, Unit } from "@cpr-memory/core/kit";
 import { dayTerms, type Stem, termLines } from "../text/terms.ts";
 import { Vocabulary } from "../text/vocabulary.ts";
 import type { Connection } from "./connection.ts";

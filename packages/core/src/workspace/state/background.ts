@@ -8,7 +8,6 @@ import type { Settings } from "../../model/settings.ts";
 import type { Approval } from "../config/approval.ts";
 import { approval, environment, project, settings } from "../context.ts";
 import { files, type MemoryFiles } from "../memory/files.ts";
-import type { Workspace } from "../open.ts";
 import { type FailureLog, failures } from "./failure-log.ts";
 import type { Job } from "./queue.ts";
 import { JobQueue } from "./queue.ts";
@@ -73,5 +72,3 @@ export const background: Provider<Background> = provide(Background, [
   files,
   failures,
 ]);
-
-export const afterChanges = (w: Workspace): Promise<void> => w.get(background).afterChanges(); // SHIM

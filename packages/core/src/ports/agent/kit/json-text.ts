@@ -10,8 +10,6 @@ import {
 } from "jsonc-parser";
 import { CprError } from "../../../base/errors.ts";
 
-export type { JSONPath };
-
 const endOf = (node: Node): number => node.offset + node.length;
 
 /**

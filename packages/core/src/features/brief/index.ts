@@ -1,0 +1,1 @@
+export type { View } from "./part.ts";

@@ -1,0 +1,1 @@
+export { type LintReport, projectLint } from "./project-lint.ts";

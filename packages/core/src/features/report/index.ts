@@ -1,0 +1,2 @@
+export { reportPage } from "./page.ts";
+export { sharedOnly } from "./shared-files.ts";

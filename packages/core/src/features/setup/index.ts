@@ -1,0 +1,3 @@
+export { Installer, installer, type SetupOptions, type ShownChange } from "./installer.ts";
+export { memoryFolder } from "./memory-folder.ts";
+export { readStatusInput } from "./status-input.ts";

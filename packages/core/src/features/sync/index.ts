@@ -1,0 +1,12 @@
+export { syncBeforeRestoring } from "./history/restorer.ts";
+export { memoryFile, type ShownVersion } from "./history/versions.ts";
+export { textsToPurge } from "./purge/plan.ts";
+export { Purger } from "./purge/purger.ts";
+export { candidateRemote } from "./remote/candidate.ts";
+export { remoteKeys } from "./remote/keys.ts";
+export { remotes } from "./remote/remotes.ts";
+export { fullAddress, remoteSettings, reopen } from "./remote/settings.ts";
+export { failuresOf, requireSynced, type SpaceResult } from "./report.ts";
+export { type Route, routes } from "./routes.ts";
+export type { SpaceState } from "./status/state.ts";
+export { Sync, type SyncAllOptions } from "./sync.ts";

@@ -1,0 +1,2 @@
+export { CHOICES, parseChoices } from "./curated.ts";
+export type { WrittenLog } from "./log-writer.ts";
