@@ -1,5 +1,5 @@
-import { MemoryFolder } from "@cpr-memory/core/features/setup/memory-folder";
-import type { SyncOptions } from "@cpr-memory/core/features/sync/options";
+import { MemoryFolder } from "../../packages/core/src/features/setup/memory-folder.ts";
+import type { SyncOptions } from "../../packages/core/src/features/sync/options.ts";
 import { BY_COMMAND, BY_HAND, type Editing } from "./edits.ts";
 import { killedAfter, outsideTheProcess, seedSystem } from "./machine.ts";
 import { Model } from "./model.ts";
