@@ -43,6 +43,14 @@ export class Hooks {
 
   /** What the model is to be told, if anything. In a folder that is not approved it changes nothing. */
   async answer(call: HookCall): Promise<string | undefined> {
+    const { event } = call;
+    const answers = [await this.answerOne(call)];
+    for (const moment of event.alongside ?? [])
+      answers.push(await this.answerOne({ ...call, event: { ...event, ...moment } }));
+    return answers.filter(Boolean).join("\n\n") || undefined;
+  }
+
+  private async answerOne(call: HookCall): Promise<string | undefined> {
     const { agent, protocol, event, payload } = call;
     const { sessionId, transcript, type } = event;
     if (!this.approval.approved) return type === "session-start" ? notApproved(this.project, this.approval) : undefined;
@@ -57,6 +65,8 @@ export class Hooks {
     const switches = this.settings.recall;
     switch (event.type) {
       case "session-start":
+        if ("occasion" in event && event.occasion && !this.marks.first(sessionId, `start ${event.occasion}`))
+          return undefined;
         protocol.prepare?.(process.env);
         return audible && isFirstCopy() ? (await this.start()).brief({ ...call, event }) : undefined;
       case "before-compaction":

@@ -8,7 +8,8 @@ export interface Action {
 }
 
 export type HookMoment =
-  | { type: "session-start"; source: "new" | "resumed" | "compacted" }
+  /** Where several hooks may report one start, they give it the same `occasion`, and only the first is answered. */
+  | { type: "session-start"; source: "new" | "resumed" | "compacted"; occasion?: string }
   /** A copy of a session whose last reply came this many seconds ago. */
   | { type: "session-start"; source: "forked"; idleSeconds: number | undefined }
   | { type: "prompt"; text: string }
@@ -28,6 +29,8 @@ export type HookEvent = HookMoment & {
   cwd: string;
   /** Tells two installed copies of one hook apart, such as a plugin's and a project's. */
   installedBy: string;
+  /** Further moments that this one hook stands for. Their answers follow the first one's, in one reply. */
+  alongside?: HookMoment[];
 };
 
 /** UTF-16 code units, or UTF-8 bytes. */
