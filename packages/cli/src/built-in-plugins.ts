@@ -18,6 +18,11 @@ export const BUILT_IN_PLUGINS: LazyPlugin[] = [
       resolve(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode", env.OPENCODE_DB || ""),
     load: () => import("@cpr-memory/agent-opencode"),
   },
+  {
+    provides: { agents: ["gemini"] },
+    sessionsIn: (env) => join(env.GEMINI_CLI_HOME || homedir(), ".gemini", "tmp"),
+    load: () => import("@cpr-memory/agent-gemini"),
+  },
   { provides: { storage: ["file"] }, load: () => import("@cpr-memory/storage-fs") },
   { provides: { storage: ["s3"] }, load: () => import("@cpr-memory/storage-s3") },
   { provides: { storage: ["redis", "rediss"] }, load: () => import("@cpr-memory/storage-redis") },

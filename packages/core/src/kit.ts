@@ -53,7 +53,7 @@ export { estimator } from "./model/tokens/estimate.ts";
 export { type LoadTier, percentSaved, SAVINGS, type Saving } from "./model/tokens/report.ts";
 export type { Tokenizer } from "./model/tokens/tokenizer.ts";
 export type { HookMoment } from "./ports/agent/hooks.ts";
-export type { InstructionFile, Instructions } from "./ports/agent/instructions.ts";
+export type { AgentInstructions, InstructionFile, Instructions, SessionPlace } from "./ports/agent/instructions.ts";
 export { commandLine, gone, launcherIn } from "./ports/agent/kit/command-line.ts";
 export { commandTexts, MEMORY_SKILL } from "./ports/agent/kit/command-texts.ts";
 export { gitExclude } from "./ports/agent/kit/git-exclude.ts";

@@ -33,7 +33,14 @@ export const OPENCODE: Pinned = {
   program: "*/bin/opencode",
 };
 
-export const CLIENTS = [CLAUDE_CODE, CODEX, OPENCODE];
+export const GEMINI: Pinned = {
+  name: "gemini-cli",
+  package: "@google/gemini-cli",
+  version: "0.72.0",
+  program: "@google/gemini-cli/bundle/gemini.js",
+};
+
+export const CLIENTS = [CLAUDE_CODE, CODEX, OPENCODE, GEMINI];
 
 function programIn(folder: string, { program }: Pinned) {
   const below = (paths: string[], name: string) =>

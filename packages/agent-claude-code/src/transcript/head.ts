@@ -14,8 +14,9 @@ export interface Head {
   unreadable?: boolean;
 }
 
-export function isConversation({ type, subtype }: Fields): boolean {
-  return type === "user" || type === "assistant" || subtype === "compact_boundary";
+/** Other clients' records have such a `type` too, but no `message`. */
+export function isConversation({ type, subtype, message }: Fields): boolean {
+  return ((type === "user" || type === "assistant") && message !== undefined) || subtype === "compact_boundary";
 }
 
 export function headOf(path: string): Head {

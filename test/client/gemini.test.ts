@@ -1,0 +1,111 @@
+import { expect } from "vitest";
+import { gemini, geminiTest, shell, tool } from "../support/clients/gemini.ts";
+import { sandbox } from "../support/setup.ts";
+
+const BRIEF = "<hook_context># cpr memory";
+const FILES = {
+  "total.js": "exports.total = (price, count) => price + count;\n",
+  "test.js": 'if (require("./total.js").total(2, 3) !== 6) throw new Error("total is wrong");\n',
+};
+const count = (text: string, part: string) => text.split(part).length - 1;
+
+geminiTest(
+  "Gemini CLI's next session is told what the last one learned, and told again after a compaction",
+  async () => {
+    const project = sandbox().machine().repository(FILES);
+    await project.cpr("init", "--agent", "gemini");
+    await project.cpr("knowledge", "failure", "Running `node bundle.js`", "--problem", "It overwrites the sources");
+    const edit = {
+      file_path: "total.js",
+      instruction: "Multiply.",
+      old_string: "price + count",
+      new_string: "price * count",
+    };
+    const first = await gemini(project, "No, never round prices: fix the total test.", {
+      args: ["--yolo"],
+      replies: [
+        shell("node test.js"),
+        tool("replace", edit),
+        shell("node test.js"),
+        tool("invoke_agent", { agent_name: "generalist", prompt: "Write the notes." }),
+        tool("write_file", { file_path: "notes.txt", content: "Totals multiply.\n" }),
+        tool("complete_task", { result: { response: "The notes are written." } }),
+        { text: "The total added where it should multiply." },
+      ],
+    });
+    await project.idle();
+    const stored = JSON.stringify(project.snapshot(".cpr/private"));
+    for (const part of ["never round prices", "total.js", "total is wrong", "notes.txt", "The notes are written."]) {
+      expect(stored).toContain(part);
+    }
+    expect(count(first.turns.at(-1).text, BRIEF)).toBe(1);
+
+    const second = await gemini(project, "Go on.", {
+      args: ["--yolo"],
+      summary: "The bundle could not be built.",
+      replies: [
+        shell("node bundle.js"),
+        { ...shell("true"), inputTokens: 600_000 },
+        shell("true"),
+        { text: "Stopped." },
+      ],
+    });
+    await project.idle();
+    expect(second.turns[0].latest).toContain(BRIEF);
+    expect(second.turns[0].latest).toContain("never round prices");
+    expect(second.turns[0].latest).toContain(`gemini --resume ${first.sessionId}`);
+    expect(second.turns[1].latest).toMatch(/cpr memory: .*It overwrites the sources/);
+    expect(second.turns[2].text).toContain("The bundle could not be built.");
+    expect(second.turns[2].latest).toContain(BRIEF);
+    expect(second.turns[3].latest).not.toContain(BRIEF);
+    const all = JSON.stringify(project.snapshot(".cpr/private"));
+    expect(all).toContain("The bundle could not be built.");
+    expect(all).not.toMatch(/hook_context|cpr memory|It overwrites the sources/);
+  },
+  300_000,
+);
+
+geminiTest(
+  "Gemini CLI runs cpr's commands and tools unattended, and resumes with what changed",
+  async () => {
+    const project = sandbox().machine().repository(FILES);
+    await project.cpr("init", "--agent", "gemini");
+    await project.cpr("remember", "Prices are in cents");
+    const first = await gemini(project, "/cpr:compress quick totals", {
+      replies: [tool("mcp_cpr_record", { kind: "fact", text: "Refunds need a manager" }), { text: "Saved." }],
+    });
+    expect(first.turns[0].latest).toContain("<arguments>quick totals</arguments>");
+    expect(first.turns[0].latest).toContain("Prices are in cents");
+    expect(first.turns[0].system).toContain("cpr-memory");
+    expect(project.read(".cpr/MEMORY.md")).toContain("Refunds need a manager");
+    await project.idle();
+
+    await project.cpr("remember", "Tax is added last");
+    const resumed = await gemini(project, "And the tax?", { args: ["--resume", first.sessionId] });
+    await project.idle();
+    expect(resumed.turns[0].latest).toContain("Tax is added last");
+    expect(resumed.turns[0].text).toContain("Prices are in cents");
+    expect(resumed.turns[0].latest).not.toContain("Prices are in cents");
+    const stored = JSON.stringify(project.snapshot(".cpr/private"));
+    expect(stored).toContain("/cpr:compress quick totals");
+    expect(stored).toContain("And the tax?");
+    expect(stored).not.toContain("<arguments>");
+  },
+  300_000,
+);
+
+geminiTest(
+  "Gemini CLI answers the prompt and runs its tools when the Node that cpr was set up with is gone",
+  async () => {
+    const project = sandbox().machine().repository(FILES);
+    await project.cpr("init", "--agent", "gemini");
+    const file = ".gemini/settings.json";
+    project.write({ [file]: project.read(file).replaceAll(process.execPath, project.path("gone/node")) });
+    const { turns } = await gemini(project, "Say hello.", {
+      args: ["--yolo"],
+      replies: [shell("echo hello"), { text: "Done." }],
+    });
+    expect(turns[1].latest).toContain("Output: hello");
+  },
+  300_000,
+);
