@@ -105,7 +105,7 @@ export class World {
     const outcome = await killedAfter(steps, () => replica.sync(this.storeOf(replica), options)).catch((error) => {
       // Joining a team is refused while a held file would go with deleted lines. A later sync tries again.
       if (!error.message.startsWith("Nothing was published")) throw error;
-      this.trace.push(`${replica.name} may not join yet`);
+      return { failure: error, state: replica.state };
     });
     const result = !outcome ? `killed at ${steps}` : outcome.failure ? "failed" : `pulled ${outcome.report.pulled}`;
     const heads = replica.state.heads.map((id) => id.slice(0, 7));
