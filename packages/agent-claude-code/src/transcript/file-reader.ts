@@ -182,7 +182,8 @@ export class FileReader {
       /^Implement the following plan:\s+(.+?)(?:\s+If you need specific details from before exiting plan mode.*)?$/s.exec(
         typed,
       ) ?? [];
-    if (!plan) return [{ type: "prompt", turn: at.turn, text: typed }];
+    if (!plan)
+      return [{ type: "prompt", turn: at.turn, text: typed, ...(record.promptSource === "sdk" && { scripted: true }) }];
     const title = /^#+ (?:Plan: )?(.+)/.exec(plan)?.[1];
     const request = title ? `Implement the plan "${title}"` : "Implement the plan";
     return [

@@ -11,6 +11,8 @@ export const FIELDS = {
   machine: ["Machine"],
   started: ["Started"],
   lastActivity: ["Last activity"],
+  runBy: ["Run by"],
+  stopped: ["Stopped"],
   forkedFrom: ["Forked from"],
   leftOut: ["Left out"],
   lessonsFound: ["Lessons found"],

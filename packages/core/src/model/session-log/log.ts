@@ -56,6 +56,10 @@ export interface SessionLog {
   /** ISO 8601. A log from another tool gives local time, without an offset. */
   started?: string;
   lastActivity?: string;
+  /** Set if no prompt was typed, as in a run from a git hook. */
+  runBy?: string;
+  /** Set if its last turn has no closing reply: it was cut off, or is still running. */
+  stopped?: string;
   /** The session that this one was forked from. */
   forkedFrom?: string;
   /** What a very long session's digest had no room for, and where it is. */

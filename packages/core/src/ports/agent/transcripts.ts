@@ -6,8 +6,8 @@ export type Happening =
   | { type: "place"; cwd: string; branch: string | undefined }
   | { type: "fork"; parent: string }
   | { type: "title"; text: string }
-  /** Something that a person typed. Turns are counted from 1. */
-  | { type: "prompt"; turn: number; text: string }
+  /** Something that a person typed. Turns are counted from 1. `scripted` if it came by a program, not from the keyboard. */
+  | { type: "prompt"; turn: number; text: string; scripted?: boolean }
   /** This turn and all that followed it so far were taken back. */
   | { type: "rewind"; turn: number }
   | { type: "answer"; question: string; text: string }

@@ -16,6 +16,13 @@ const LENGTHS = { request: 1500, reply: 3000, summary: 20_000, line: 200 };
 /** After one of these, the reply before it did not close its turn. */
 const GOES_ON = new Set<SessionEvent["type"]>(["edit", "command", "tool", "task", "task-list", "rewind"]);
 
+/** Undefined for what can happen between turns too, such as a command that the user ran. */
+function awaitsReply(event: SessionEvent): boolean | undefined {
+  if (event.type === "reply") return false;
+  if (event.type === "command") return event.failed === undefined ? undefined : true;
+  return ["prompt", "answer", "refusal", "edit"].includes(event.type) || undefined;
+}
+
 export type Speaker = "User" | "Assistant" | "Approved plan" | "Sub-agent" | "Compaction summary";
 
 /** Told of what belongs outside the digest. The text is redacted. */
@@ -43,6 +50,8 @@ export class DigestBuilder {
   async add(event: SessionEvent): Promise<void> {
     if (!(await this.apply(event))) return;
     this.digest.started ??= event.time;
+    // A sub-agent's steps can be read after the reply that followed them.
+    if (event.time >= this.digest.lastActivity) this.digest.midTurn = awaitsReply(event) ?? this.digest.midTurn;
     this.digest.lastActivity = Math.max(this.digest.lastActivity, event.time);
   }
 
@@ -51,7 +60,7 @@ export class DigestBuilder {
     const { digest } = this;
     const text = reply && (await this.clean(reply));
     const isNews = text !== "" && !digest.replies.includes(checksum(text));
-    if (isNews) digest.lastReply = excerpt(text, LENGTHS.reply);
+    if (isNews) Object.assign(digest, { lastReply: excerpt(text, LENGTHS.reply), midTurn: false });
     await this.lessons.show(isNews ? { text, turn: digest.turn, time: digest.lastActivity } : undefined);
   }
 
@@ -73,6 +82,7 @@ export class DigestBuilder {
         return false;
       case "prompt":
         digest.turn = event.turn - digest.inherited;
+        digest.scripted = (digest.scripted ?? digest.requests.length === 0) && event.scripted === true;
         return this.request(event.text, event.time, "prompt");
       case "answer":
         return this.request(`${event.question} → ${event.text}`, event.time, "answer");
@@ -139,7 +149,7 @@ export class DigestBuilder {
     const { digest } = this;
     const whole = await this.say("User", recorded, time, source);
     if (!whole) return false;
-    digest.opening ??= openingOf(whole);
+    digest.opening ??= openingOf(whole) || undefined;
     if (digest.started === undefined) digest.namedAfter = digest.opening;
     const text = excerpt(whole, LENGTHS.request);
     const corrects = source === "refusal" || (digest.requests.length > 0 && isCorrection(text));

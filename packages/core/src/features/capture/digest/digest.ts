@@ -20,6 +20,10 @@ export interface Digest {
   started?: number;
   lastActivity: number;
   turn: number;
+  /** Every prompt so far came by a program. */
+  scripted?: boolean;
+  /** The last thing that happened was not the agent's reply. */
+  midTurn?: boolean;
   /** How many of the transcript's first turns are another session's. */
   inherited: number;
   requests: (Request & { turn: number })[];

@@ -3,6 +3,8 @@ import type { LogLesson, SessionLog } from "../../../model/session-log/log.ts";
 const VALUES = [
   "topic",
   "branch",
+  "runBy",
+  "stopped",
   "forkedFrom",
   "leftOut",
   "lessonsFound",

@@ -42,6 +42,8 @@ export function digestLog(digest: Digest, rawFolder: string): SessionLog {
     branch: digest.branch,
     started: utc(digest.started ?? 0),
     lastActivity: utc(digest.lastActivity),
+    runBy: digest.scripted ? "a script" : undefined,
+    stopped: digest.midTurn ? "in mid-turn" : undefined,
     forkedFrom: digest.forkedFrom,
     leftOut: leftOut && `${leftOut}. The whole conversation is in ${rawFolder}/`,
     outcome: tally([
