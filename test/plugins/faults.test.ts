@@ -108,3 +108,16 @@ test("a plugin does not run until the project is approved", async () => {
   expect(await project.cpr("resume")).toContain("One supplier");
   expect(project.exists("ran")).toBe(true);
 });
+
+test("an edit to any file of a compressor plugin shows in the next brief", async () => {
+  const compressor =
+    'import { word } from "./word.mjs"; export default { name: "c", apiVersion: 1, compressors: { ccl: { compress: (text) => text.replace("whole", word) } } }';
+  const project = projectWith({ "c.mjs": compressor }, "./c.mjs");
+  for (const word of ["round", "full"]) {
+    project.write({ "word.mjs": `export const word = "${word}";` });
+    for (const event of ["SessionStart", "SubagentStart"]) {
+      expect((await project.hook(event, { agent_id: word })).context).toContain(`Prices are ${word} cents`);
+    }
+  }
+  await project.idle();
+});

@@ -3,8 +3,8 @@ import { text as readAll } from "node:stream/consumers";
 import type { HookEvent, HookProtocol } from "@cpr-memory/core";
 import { hooks } from "@cpr-memory/core/app/hooks/answer";
 import { failed, onceApproved, redactedCause } from "@cpr-memory/core/app/hooks/off";
-import { CprError } from "@cpr-memory/core/kit";
-import { FailureLog, PluginHost, plugins, unattended } from "@cpr-memory/core/workspace";
+import { CprError, findHome } from "@cpr-memory/core/kit";
+import { DisabledSessions, FailureLog, isDisabled, PluginHost, plugins, unattended } from "@cpr-memory/core/workspace";
 import { BUILT_IN_PLUGINS, open } from "../built-in-plugins.ts";
 
 /** Whatever a plugin or a disk does, the agent waits no longer than this. */
@@ -53,6 +53,11 @@ export async function runHook(agent: string): Promise<void> {
     protocol = await protocolOf(agent);
     const payload = await readAll(process.stdin);
     event = protocol.parse(payload, process.env);
+    if (event && isDisabled(process.env)) {
+      answered = true;
+      new DisabledSessions(findHome(process.env)).add(event.sessionId);
+      process.exit(0);
+    }
     const deadline = event && protocol.deadlines?.[event.type];
     // Just before the agent would end it, so that the failure is logged.
     if (deadline) giveUpAt(deadline * 0.9);

@@ -1,8 +1,7 @@
 import { PassThrough } from "node:stream";
 import type { Environment } from "@cpr-memory/core";
-import { isExpected, messageOf, printable, shorten, VERSION } from "@cpr-memory/core/kit";
-import type { Workspace } from "@cpr-memory/core/workspace";
-import { background } from "@cpr-memory/core/workspace";
+import { CprError, isExpected, messageOf, printable, shorten, VERSION } from "@cpr-memory/core/kit";
+import { background, isDisabled, type Workspace } from "@cpr-memory/core/workspace";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { workspaces } from "../kept-workspace.ts";
@@ -36,7 +35,10 @@ async function call(
 
 /** Serves the project that `dir` lies in until standard input ends. Nothing is read before the first tool call. */
 export function serve(dir: string, env: Environment): void {
-  const kept = workspaces(dir, env);
+  const off = (): never => {
+    throw new CprError("cpr is off in this session, because CPR_DISABLED is set.");
+  };
+  const kept = isDisabled(env) ? off : workspaces(dir, env);
   const server = (): McpServer => {
     const created = new McpServer({ name: "cpr", version: VERSION }, { instructions: INSTRUCTIONS });
     for (const tool of TOOLS) {

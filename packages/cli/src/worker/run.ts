@@ -16,7 +16,7 @@ async function round(queue: JobQueue, slot: WorkerSlot): Promise<boolean> {
   const workspace = await open(".", unattended(process.env));
   if (!workspace.get(approval).approved) return false;
   for (const { job, finish } of waiting) {
-    if (job) await workspace.get(worker).run(job);
+    await workspace.get(worker).run(job);
     finish();
   }
   await workspace.get(worker).upkeep(() => slot.isHeld() && queue.waiting().length === 0);

@@ -17,6 +17,7 @@ export { Agents, agents } from "./plugins/agents.ts";
 export { type LazyPlugin, PluginHost } from "./plugins/host.ts";
 export { wordTools } from "./plugins/word-tools.ts";
 export { background } from "./state/background.ts";
+export { DisabledSessions, isDisabled } from "./state/disabled.ts";
 export { FailureLog } from "./state/failure-log.ts";
 export { JobQueue } from "./state/queue.ts";
 export { WORKER_LIFETIME_MS, WorkerSlot } from "./state/slot.ts";

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
-import { readCache } from "../../base/files/read.ts";
 import { findHome } from "../../base/places/home.ts";
 import { findProject, type Project } from "../../base/places/project.ts";
 import { printable, shorten } from "../../base/wording.ts";
-import { type Approval, approvedProjects } from "../../workspace/config/approval.ts";
+import { type Approval, approvedProjects, savedApprovals } from "../../workspace/config/approval.ts";
 import { causeOf } from "../../workspace/state/failure-log.ts";
 
 const OFF = "cpr memory is off in this session:";
@@ -31,9 +30,10 @@ export function notApproved(project: Project, { changed }: Extract<Approval, { a
       onceApproved(project.root) && `${OFF} .cprrc is missing. Ask the user to restore it, or to run \`cpr init\`.`
     );
   }
-  const { approvalsFile } = findHome(process.env);
-  const damaged = existsSync(approvalsFile) && !readCache(approvalsFile);
-  return damaged ? `${OFF} ${approvalsFile} cannot be read. Ask the user to run \`cpr trust\`.` : undefined;
+  const home = findHome(process.env);
+  return savedApprovals(home)
+    ? undefined
+    : `${OFF} ${home.approvalsFile} cannot be read. Ask the user to run \`cpr trust\`.`;
 }
 
 export function failed(cause: string): string {

@@ -1,5 +1,4 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Home } from "../../base/places/home.ts";
 import { counted } from "../../base/wording.ts";
@@ -11,6 +10,7 @@ import { unknownNotice } from "../../workspace/config/unknown.ts";
 import { configuration, home } from "../../workspace/context.ts";
 import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Background, background } from "../../workspace/state/background.ts";
+import { type DisabledSessions, disabledSessions } from "../../workspace/state/disabled.ts";
 import { type FailureLog, failures } from "../../workspace/state/failure-log.ts";
 import { marks, type SessionMarks } from "../../workspace/state/session-marks.ts";
 import { type BriefOptions, type FullBrief, fullBrief, TITLE } from "../brief.ts";
@@ -25,6 +25,7 @@ const CAPTURE_MS = 2500;
 /** The sessions most likely to be in this brief. */
 const CAUGHT_UP_NOW = 3;
 const PULL_MS = 1500;
+const UNSAVED = "This session once ran with CPR_DISABLED, so none of it is saved. A new session will be.";
 const BEHIND = "Sync did not finish in time or failed, so this may be behind what other machines have. Run `cpr sync`.";
 
 /** `missed` is undefined if capture failed or ran out of time. */
@@ -47,6 +48,7 @@ export class SessionStart {
     private readonly catalog: SessionCatalog,
     private readonly marks: SessionMarks,
     private readonly failures: FailureLog,
+    private readonly disabled: DisabledSessions,
     private readonly background: Background,
   ) {}
 
@@ -67,6 +69,7 @@ export class SessionStart {
     const notices = [
       unknownNotice(this.configuration.unknown, this.home),
       captureNotice(missed),
+      this.disabled.has(event.sessionId) ? UNSAVED : undefined,
       (await pulling) ? BEHIND : undefined,
     ].filter((notice) => notice !== undefined);
     const compacted = event.source === "compacted";
@@ -115,5 +118,6 @@ export const sessionStart: Provider<SessionStart> = provide(SessionStart, [
   sessionCatalog,
   marks,
   failures,
+  disabledSessions,
   background,
 ]);

@@ -1,38 +1,33 @@
 import { existsSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import type { Project } from "../../base/places/project.ts";
+import { redact } from "../../model/secrets/redact.ts";
 import type { SessionLog } from "../../model/session-log/log.ts";
 import { formatSessionLog } from "../../model/session-log/log-format.ts";
 import { parseSessionLog } from "../../model/session-log/log-parse.ts";
 import { updateSessionLog } from "../../model/session-log/log-update.ts";
 import { rawFolder } from "../../model/spaces.ts";
 import type { TranscriptRef, TranscriptSource } from "../../ports/agent/transcripts.ts";
-import type { Identity } from "../../workspace/config/identity.ts";
-import { identity } from "../../workspace/config/identity.ts";
+import { type Identity, identity } from "../../workspace/config/identity.ts";
 import { project } from "../../workspace/context.ts";
-import type { EventLog } from "../../workspace/memory/event-log.ts";
-import { events } from "../../workspace/memory/event-log.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
-import type { SessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { type EventLog, events } from "../../workspace/memory/event-log.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
+import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { type DisabledSessions, disabledSessions } from "../../workspace/state/disabled.ts";
 import { cleaner } from "./clean.ts";
 import { DigestBuilder, type Listener } from "./digest/builder.ts";
 import { type Digest, emptyDigest } from "./digest/digest.ts";
 import { withHandEdits } from "./digest/hand-edits.ts";
 import { noLessonState } from "./digest/lessons.ts";
 import { digestLog, utc } from "./digest/to-log.ts";
-import type { Forgotten } from "./forgotten.ts";
-import { forgotten } from "./forgotten.ts";
+import { type Forgotten, forgotten } from "./forgotten.ts";
 import { type LessonReader, lessonReader } from "./lesson-reader.ts";
 import { LogFiles, logName } from "./log-files.ts";
 import { projectFolders } from "./project-folders.ts";
 import { RAW_START, RawText } from "./raw-text.ts";
 import { type CaptureResult, digestFile } from "./result.ts";
-import type { CaptureState, CaptureStates } from "./state.ts";
-import { captureStates } from "./state.ts";
+import { type CaptureState, type CaptureStates, captureStates } from "./state.ts";
 
 /** Conversation text is written out whenever this much is waiting, so a transcript of any size fits in memory. */
 const FLUSH_AT = 2_000_000;
@@ -58,6 +53,7 @@ export class Capturer {
     private readonly files: MemoryFiles,
     private readonly states: CaptureStates,
     private readonly forgotten: Forgotten,
+    private readonly disabled: DisabledSessions,
     private readonly catalog: SessionCatalog,
     private readonly events: EventLog,
     private readonly identity: Identity,
@@ -82,7 +78,7 @@ export class Capturer {
     const signature = source.stat(transcript)?.signature ?? "";
     const changes = files.changes;
     forgotten.reload();
-    if (forgotten.hasSession(sessionId)) {
+    if (forgotten.hasSession(sessionId) || this.disabled.has(sessionId)) {
       states.write(sessionId, { signature, cursor: undefined, digest: emptyDigest(), raw: RAW_START });
       return { sessionId, transcript, changed: false, problems: [] };
     }
@@ -172,7 +168,7 @@ export class Capturer {
       action: "compaction",
       id: derivedId(`compaction ${id}`),
       time: new Date(time),
-      text: `${trigger}, session ${sessionId}${lastWords ? `, after: ${lastWords}` : ""}`,
+      text: await redact(`${trigger}, session ${sessionId}${lastWords ? `, after: ${lastWords}` : ""}`),
     });
   }
 }
@@ -182,6 +178,7 @@ export const capturer: Provider<Capturer> = provide(Capturer, [
   files,
   captureStates,
   forgotten,
+  disabledSessions,
   sessionCatalog,
   events,
   identity,

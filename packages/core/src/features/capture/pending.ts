@@ -21,16 +21,6 @@ interface Ledger {
   settled: string;
 }
 
-/** One agent's fault does not stop the capture of the others. `cpr doctor` reports it. */
-function listed(source: TranscriptSource, folders: readonly string[]): TranscriptRef[] {
-  try {
-    return source.list(folders);
-  } catch (error) {
-    if (!isExpected(error)) throw error;
-    return [];
-  }
-}
-
 /**
  * The project's transcripts that hold something new, latest first. A quick look passes over old sessions that were
  * fully captured, which grow again only if they are resumed, and then their own hooks capture them.
@@ -48,8 +38,8 @@ export function findPending(
   const captured: [string, Ledger["watched"][string]][] = [];
   const pending: (PendingTranscript & { modified: number })[] = [];
 
-  for (const [agent, source] of sources) {
-    for (const { sessionId, transcript } of listed(source, folders)) {
+  const look = (agent: string, source: TranscriptSource): void => {
+    for (const { sessionId, transcript } of source.list(folders)) {
       if (passedOver.has(sessionId)) {
         settled.push(sessionId);
         continue;
@@ -64,6 +54,14 @@ export function findPending(
       if (folder === undefined) continue;
       if (belongsToProject(project, folders, folder)) pending.push({ agent, sessionId, transcript, modified });
       else settled.push(sessionId);
+    }
+  };
+  for (const [agent, source] of sources) {
+    try {
+      look(agent, source);
+    } catch (error) {
+      // One agent's fault does not stop the capture of the others. `cpr doctor` reports it.
+      if (!isExpected(error)) throw error;
     }
   }
 

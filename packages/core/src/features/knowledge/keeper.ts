@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { CprError, UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf, timestamp } from "../../base/time.ts";
 import { oneLine } from "../../base/wording.ts";
@@ -9,19 +8,16 @@ import { derivedId, randomId } from "../../model/documents/ids.ts";
 import { parseRate, type StatedRate } from "../../model/documents/schemas/knowledge.ts";
 import type { Use } from "../../model/knowledge/entries.ts";
 import { type Described, knowledgeTemplate } from "../../model/knowledge/format.ts";
+import { redact } from "../../model/secrets/redact.ts";
 import { type FileRef, type Space, slugOf, subjectSlug } from "../../model/spaces.ts";
 import { cleanOrEmpty, gistOf } from "../../workspace/archive/supplied.ts";
-import type { Identity } from "../../workspace/config/identity.ts";
-import { identity } from "../../workspace/config/identity.ts";
+import { type Identity, identity } from "../../workspace/config/identity.ts";
 import { clock } from "../../workspace/context.ts";
 import { cleanFields, cleanText } from "../../workspace/memory/entry-text.ts";
-import type { EventLog } from "../../workspace/memory/event-log.ts";
-import { events } from "../../workspace/memory/event-log.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
+import { type EventLog, events } from "../../workspace/memory/event-log.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { domainOf, type Filed, KINDS, type Kind, readLibrary } from "../../workspace/memory/knowledge-library.ts";
-import type { MemoryReader } from "../../workspace/memory/reader.ts";
-import { newReader } from "../../workspace/memory/reader.ts";
+import { type MemoryReader, newReader } from "../../workspace/memory/reader.ts";
 import { noteWritten } from "../../workspace/memory/unsynced.ts";
 import { recordUse } from "./edit.ts";
 
@@ -125,7 +121,7 @@ export class KnowledgeKeeper {
       this.files.write(file, after.source);
       noteWritten(this.files, file, before, after);
       const action = `knowledge.${use.success ? "success" : "failure"}`;
-      await this.events.add(file.space, { action, text: `${domainOf(file)}: ${item.name}` });
+      await this.events.add(file.space, { action, text: await redact(`${domainOf(file)}: ${item.name}`) });
       const recorded = await this.find(kind, item.name, subjectSlug(domainOf(file)), file.space);
       if (!recorded) {
         throw new CprError(

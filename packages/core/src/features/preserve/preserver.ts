@@ -6,15 +6,14 @@ import { counted } from "../../base/wording.ts";
 import { type Document, parseDocument } from "../../model/documents/document.ts";
 import { appendBlock } from "../../model/documents/edit.ts";
 import { plainSchema } from "../../model/documents/schemas/plain.ts";
+import { redact } from "../../model/secrets/redact.ts";
 import { notArchived, textOf, withoutRanges } from "../../workspace/archive/moves.ts";
 import { cleanOrEmpty } from "../../workspace/archive/supplied.ts";
 import { type Held, obstaclesIn } from "../../workspace/archive/unmovable.ts";
 import { clock } from "../../workspace/context.ts";
 import { type InstructionFiles, instructionFiles } from "../../workspace/instruction-files.ts";
-import type { EventLog } from "../../workspace/memory/event-log.ts";
-import { events } from "../../workspace/memory/event-log.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
+import { type EventLog, events } from "../../workspace/memory/event-log.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { archivableSections, type Candidate, namedSection } from "./archivable.ts";
 import { type Filing, fileLearnings } from "./filing.ts";
 import { parseLearnings } from "./learnings.ts";
@@ -83,7 +82,10 @@ export class Preserver {
       if (writes.length > 0) {
         const { path, added, archived } = result;
         const text = `${path}: ${counted(added.length, "learning")} filed, ${counted(archived.length, "section")} archived`;
-        await this.events.add(/\.local\.md$/i.test(path) ? "private" : "shared", { action: "preserve", text });
+        await this.events.add(/\.local\.md$/i.test(path) ? "private" : "shared", {
+          action: "preserve",
+          text: await redact(text),
+        });
       }
       return result;
     });

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readCache } from "../../base/files/read.ts";
+import { readState } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import { git } from "../../base/places/git.ts";
 import type { Home } from "../../base/places/home.ts";
@@ -40,7 +40,7 @@ function repositoryKey({ checkout }: Project): string | undefined {
 
 /** The id for a project that has none: from its origin, so that clones agree, else at random. */
 export function newProjectId(project: Project, home: Home): string {
-  const earlier = readCache<Record<string, string>>(idsFile(home))?.[repositoryKey(project) ?? ""];
+  const earlier = earlierIds(home)[repositoryKey(project) ?? ""];
   if (earlier) return earlier;
   const url = project.checkout && git(project.root, ["config", "remote.origin.url"])?.trim();
   if (!url) return idFrom(basename(project.mainRoot), randomUUID());
@@ -51,5 +51,9 @@ export function newProjectId(project: Project, home: Home): string {
 /** `git clean` removes a `.cprrc` that was never committed, and a new random id would not find the memory again. */
 export function rememberProjectId(project: Project, id: string, home: Home): void {
   const key = repositoryKey(project);
-  if (key) writeCache(idsFile(home), { ...readCache<object>(idsFile(home)), [key]: id });
+  if (key) writeCache(idsFile(home), { ...earlierIds(home), [key]: id });
+}
+
+function earlierIds(home: Home): Record<string, string> {
+  return readState(idsFile(home), "It holds the ids that projects were given here. Delete it to go on.") ?? {};
 }

@@ -1,5 +1,4 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { CprError, UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf, timestamp } from "../../base/time.ts";
 import { parseDocument } from "../../model/documents/document.ts";
@@ -11,15 +10,11 @@ import { formatSessionLog } from "../../model/session-log/log-format.ts";
 import { parseSessionLog } from "../../model/session-log/log-parse.ts";
 import { type FileRef, slugOf, vaultFolder } from "../../model/spaces.ts";
 import { cleanOrEmpty } from "../../workspace/archive/supplied.ts";
-import type { Identity } from "../../workspace/config/identity.ts";
-import { identity } from "../../workspace/config/identity.ts";
+import { type Identity, identity } from "../../workspace/config/identity.ts";
 import { clock } from "../../workspace/context.ts";
-import type { EventLog } from "../../workspace/memory/event-log.ts";
-import { events } from "../../workspace/memory/event-log.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
-import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { type EventLog, events } from "../../workspace/memory/event-log.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
+import { type ListedSession, type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { writeSessionIndex } from "../../workspace/memory/session-index.ts";
 import { type Choice, curatedLog, isEmptyLog, parseSummary } from "./curated.ts";
 import { extendLog, retitled } from "./extend.ts";
@@ -73,7 +68,7 @@ export class LogWriter {
       if (summary?.raw) await this.keepPrivate(file, summary.raw);
       if (result.changed) {
         this.files.write(file, result.text);
-        await this.events.add("shared", { action: "compress", text: `${result.topic} (${result.path})` });
+        await this.events.add("shared", { action: "compress", text: await redact(`${result.topic} (${result.path})`) });
       }
       await writeSessionIndex(this.files);
       return result;

@@ -1,5 +1,4 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { CprError, UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
 import { type Document, parseDocument } from "../../model/documents/document.ts";
@@ -14,15 +13,11 @@ import { dayIn, type Range, textOf, withoutRanges } from "../../workspace/archiv
 import { cleanOrEmpty, closedOutline, withoutHeadings } from "../../workspace/archive/supplied.ts";
 import { type Held, obstaclesIn } from "../../workspace/archive/unmovable.ts";
 import { type Archived, archiveFile, writeArchives } from "../../workspace/archive/vault.ts";
-import type { Identity } from "../../workspace/config/identity.ts";
-import { identity } from "../../workspace/config/identity.ts";
+import { type Identity, identity } from "../../workspace/config/identity.ts";
 import { clock } from "../../workspace/context.ts";
-import type { MemoryDocuments } from "../../workspace/memory/documents.ts";
-import { documents } from "../../workspace/memory/documents.ts";
-import type { EventLog } from "../../workspace/memory/event-log.ts";
-import { events } from "../../workspace/memory/event-log.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
+import { documents, type MemoryDocuments } from "../../workspace/memory/documents.ts";
+import { type EventLog, events } from "../../workspace/memory/event-log.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { isComposedRecap } from "../../workspace/memory/recap-phrases.ts";
 import { noteWritten } from "../../workspace/memory/unsynced.ts";
 import { composeRecap } from "./recap-text.ts";
@@ -76,7 +71,7 @@ export class Recapper {
       const before = this.documents.read(NOTES);
       this.files.write(NOTES, notes.source);
       noteWritten(this.files, NOTES, before, notes);
-      await this.events.add("shared", { action: "recap", text });
+      await this.events.add("shared", { action: "recap", text: await redact(text) });
       return result;
     });
   }

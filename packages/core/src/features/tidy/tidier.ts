@@ -1,18 +1,15 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
 import { counted } from "../../base/wording.ts";
 import { splitLines } from "../../model/documents/lines.ts";
+import { redact } from "../../model/secrets/redact.ts";
 import { type FileRef, NOTES, SCRATCHPAD, TODO } from "../../model/spaces.ts";
 import { type Held, obstaclesIn } from "../../workspace/archive/unmovable.ts";
 import { type ArchiveKind, writeArchives } from "../../workspace/archive/vault.ts";
 import { clock } from "../../workspace/context.ts";
-import type { MemoryDocuments } from "../../workspace/memory/documents.ts";
-import { documents } from "../../workspace/memory/documents.ts";
-import type { EventLog } from "../../workspace/memory/event-log.ts";
-import { events } from "../../workspace/memory/event-log.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
+import { documents, type MemoryDocuments } from "../../workspace/memory/documents.ts";
+import { type EventLog, events } from "../../workspace/memory/event-log.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { planTidy, type Source, type TidyOptions, type TidyPlan } from "./plan.ts";
 
 export interface TidyResult {
@@ -67,10 +64,12 @@ export class Tidier {
     const count = (kind: ArchiveKind): number => plan.moves.filter((move) => move.kind === kind).length;
     if (count("notes") + count("tasks") > 0) {
       const text = `archived ${counted(count("notes"), "section")} of notes and ${counted(count("tasks"), "completed task")}`;
-      await this.events.add("shared", { action: "tidy", text });
+      await this.events.add("shared", { action: "tidy", text: await redact(text) });
     }
-    if (plan.shared) await this.events.add("shared", { action: "tidy", text: "added a scratchpad to NOTES.md" });
-    if (count("scratchpad") > 0) await this.events.add("private", { action: "tidy", text: "cleared the scratchpad" });
+    if (plan.shared)
+      await this.events.add("shared", { action: "tidy", text: await redact("added a scratchpad to NOTES.md") });
+    if (count("scratchpad") > 0)
+      await this.events.add("private", { action: "tidy", text: await redact("cleared the scratchpad") });
     return plan;
   }
 }

@@ -8,10 +8,8 @@ import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { redact } from "../../model/secrets/redact.ts";
 import { type FileRef, SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
-import type { EventLog } from "../../workspace/memory/event-log.ts";
-import { events } from "../../workspace/memory/event-log.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
+import { type EventLog, events } from "../../workspace/memory/event-log.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { templateFor } from "../../workspace/memory/templates.ts";
 import { combine, withIds } from "./combine.ts";
 import type { Incoming } from "./incoming.ts";
@@ -48,7 +46,8 @@ export class Importer {
           await breathe();
         }
         const count = new Set(result.imported.slice(before).map(({ path }) => path)).size;
-        if (count > 0) await this.events.add(space, { action: "import", text: `into ${counted(count, "file")}` });
+        if (count > 0)
+          await this.events.add(space, { action: "import", text: await redact(`into ${counted(count, "file")}`) });
       };
       await (dryRun ? work() : this.files.locked(space, work));
     }

@@ -7,6 +7,9 @@ import { findPrivateText, withoutPrivateText } from "./private-text.ts";
 import { findUnnamedSecrets } from "./unnamed.ts";
 import { findVendorTokens } from "./vendors.ts";
 
+/** Text that has been through `redact`. What demands it need not redact again. */
+export type Redacted = string & { readonly redacted: unique symbol };
+
 /** Taking one secret out can uncover another that was joined to it. */
 const MAX_PASSES = 8;
 
@@ -20,14 +23,14 @@ async function scan(text: string): Promise<Finding[]> {
  * nothing more. Call it before cutting text short: half a secret is no longer recognised.
  * With `keepLines`, what is taken out leaves its line breaks, so that line numbers stay the same.
  */
-export async function redact(text: string, { keepLines = false }: { keepLines?: boolean } = {}): Promise<string> {
+export async function redact(text: string, { keepLines = false }: { keepLines?: boolean } = {}): Promise<Redacted> {
   let result = withoutPrivateText(text, keepLines);
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const findings = await scan(result);
     if (findings.length === 0) break;
     result = withoutPrivateText(replaceFindings(result, findings, REDACTED, keepLines), keepLines);
   }
-  return result;
+  return result as Redacted;
 }
 
 /** What `redact` would take out, by the line (from 1) where it starts. The secret itself is never returned. */

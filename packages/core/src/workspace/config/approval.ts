@@ -1,5 +1,6 @@
+import { renameSync } from "node:fs";
 import { CprError } from "../../base/errors.ts";
-import { readCache } from "../../base/files/read.ts";
+import { readState } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
 import type { Environment, Home } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
@@ -20,9 +21,18 @@ export type Approval =
       reason: string;
     };
 
-/** Every approved project on this machine, by the path of its main root. A damaged list approves nothing. */
+/** Every approved project on this machine, by the path of its main root. Undefined if the list is damaged. */
+export function savedApprovals(home: Home): Record<string, Terms> | undefined {
+  try {
+    return readState(home.approvalsFile, "") ?? {};
+  } catch {
+    return undefined;
+  }
+}
+
+/** A damaged list approves nothing. */
 export function approvedProjects(home: Home): Record<string, Terms> {
-  return readCache<Record<string, Terms>>(home.approvalsFile) ?? {};
+  return savedApprovals(home) ?? {};
 }
 
 export function approvalOf(project: Project, terms: Terms, home: Home, env: Environment): Approval {
@@ -49,6 +59,8 @@ export function requireApproval(approval: Approval): void {
 export async function setApproval(project: Project, terms: Terms | undefined, home: Home): Promise<void> {
   const { withLock } = await import("../../base/files/lock.ts");
   await withLock(`${home.approvalsFile}.lock`, () => {
+    // A damaged list may still be mended by hand, for the other projects in it.
+    if (!savedApprovals(home)) renameSync(home.approvalsFile, `${home.approvalsFile}.damaged`);
     const given = terms && { project: terms.project, remote: terms.remote, plugins: terms.plugins };
     const all = { ...approvedProjects(home), [project.mainRoot]: given };
     writeAtomic(home.approvalsFile, `${JSON.stringify(all, null, 2)}\n`);

@@ -1,26 +1,24 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { type Clock, timestamp } from "../../base/time.ts";
 import { oneLine, shorten } from "../../base/wording.ts";
 import { lineEnding, splitLines } from "../../model/documents/lines.ts";
 import { escapeMarks } from "../../model/documents/stamp.ts";
 import { withoutPrivateText } from "../../model/secrets/private-text.ts";
+import type { Redacted } from "../../model/secrets/redact.ts";
 import { type FileRef, SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
-import type { Identity } from "../config/identity.ts";
-import { identity } from "../config/identity.ts";
+import { type Identity, identity } from "../config/identity.ts";
 import { clock } from "../context.ts";
 import { formatEvent, type MemoryEvent, parseEvent } from "./event.ts";
-import type { MemoryFiles } from "./files.ts";
-import { files } from "./files.ts";
+import { files, type MemoryFiles } from "./files.ts";
 import { Standing } from "./standing.ts";
 
 const MAX_TEXT = 500;
 
 export interface NewEvent {
   action: string;
-  /** It is redacted, put on one line and cut to 500 characters. */
-  text: string;
+  /** It is put on one line and cut to 500 characters. */
+  text: Redacted;
   /** For an event that comes from a source, such as a transcript: adding the same id and time again does nothing. */
   id?: string;
   time?: Date;
@@ -48,9 +46,8 @@ export class EventLog {
 
   async add(space: Space, { action, text, id, time: date = this.clock() }: NewEvent): Promise<void> {
     const { randomId } = await import("../../model/documents/ids.ts");
-    const { redact } = await import("../../model/secrets/redact.ts");
     const time = timestamp(date);
-    const short = shorten(escapeMarks(oneLine(await redact(text))), MAX_TEXT);
+    const short = shorten(escapeMarks(oneLine(text)), MAX_TEXT);
     const { author, machine } = this.identity;
     const line = formatEvent({ id: id ?? randomId(), time, author, machine, action, text: short });
     // Named by the UTC day, so that machines in different zones put the same event in the same file.

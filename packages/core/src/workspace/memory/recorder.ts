@@ -1,8 +1,6 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf, timestamp, toMinute } from "../../base/time.ts";
-import { oneLine } from "../../base/wording.ts";
 import { type Document, type Entry, normalise } from "../../model/documents/document.ts";
 import { appendBlock, appendToSection, formatItem, setFields } from "../../model/documents/edit.ts";
 import { idOf, randomId } from "../../model/documents/ids.ts";
@@ -17,6 +15,7 @@ import { addFact, pinFact, sameFact } from "../../model/edits/facts.ts";
 import { type Found, findShown } from "../../model/edits/find.ts";
 import { addNote } from "../../model/edits/notes.ts";
 import { addTask, changeTask, type TaskDetails } from "../../model/edits/tasks.ts";
+import { type Redacted, redact } from "../../model/secrets/redact.ts";
 import {
   DECISIONS,
   type FileRef,
@@ -28,16 +27,12 @@ import {
   subjectSlug,
   TODO,
 } from "../../model/spaces.ts";
-import type { Identity } from "../config/identity.ts";
-import { identity } from "../config/identity.ts";
+import { type Identity, identity } from "../config/identity.ts";
 import { clock } from "../context.ts";
-import type { MemoryDocuments } from "./documents.ts";
-import { documents } from "./documents.ts";
-import { cleanFields, cleanText } from "./entry-text.ts";
-import type { EventLog } from "./event-log.ts";
-import { events } from "./event-log.ts";
-import type { MemoryFiles } from "./files.ts";
-import { files } from "./files.ts";
+import { documents, type MemoryDocuments } from "./documents.ts";
+import { cleanFields, cleanLine, cleanText } from "./entry-text.ts";
+import { type EventLog, events } from "./event-log.ts";
+import { files, type MemoryFiles } from "./files.ts";
 import { noteWritten } from "./unsynced.ts";
 
 export interface Recorded {
@@ -63,7 +58,7 @@ export interface DecisionDetails {
 /** The edited document, and the entry that the edit was about. Without an id, that is the newly stamped one. */
 interface Edit {
   document: Document;
-  text: string;
+  text: Redacted;
   id?: string;
 }
 
@@ -110,7 +105,7 @@ export class Recorder {
 
   async addTask(typed: string, options: TaskDetails & { status?: TaskStatus } = {}): Promise<Recorded> {
     const { status = options.blockedBy ? "blocked" : "pending", ...details } = options;
-    const text = oneLine(await cleanText(typed));
+    const text = await cleanLine(typed);
     const fields = await cleanFields(details);
     const change = { ...fields, status, today: dayOf(this.clock()) };
     const isBare = status === "pending" && Object.keys(fields).length === 0;
@@ -131,12 +126,16 @@ export class Recorder {
         isLive: (each) => (taskStatus(each) === "done") === (status === "pending"),
       });
       const next = status ?? (details.blockedBy ? "blocked" : taskStatus(entry));
-      return { document: changeTask(document, entry, { ...change, status: next }), text: shown.title, id: idOf(shown) };
+      return {
+        document: changeTask(document, entry, { ...change, status: next }),
+        text: await redact(shown.title),
+        id: idOf(shown),
+      };
     });
   }
 
   async decide(typed: string, { supersedes = [], ...details }: DecisionDetails = {}): Promise<Recorded> {
-    const title = oneLine(await cleanText(typed));
+    const title = await cleanLine(typed);
     const { why, alternatives, impact, consequences, tags } = await cleanFields(details);
     const fields = {
       Rationale: why,
@@ -177,7 +176,7 @@ export class Recorder {
       const wanted = { noun: "blocker or next action", listedBy: "cpr resume --notes", titleOf: noteText, among };
       const { stored, shown } = await findShown(document, note, wanted);
       const { document: edited } = setFields(document, stored, { Resolved: dayOf(this.clock()) });
-      return { document: edited, text: noteText(shown), id: idOf(shown) };
+      return { document: edited, text: await redact(noteText(shown)), id: idOf(shown) };
     });
   }
 
@@ -197,7 +196,7 @@ export class Recorder {
     space: Space = "shared",
   ): Promise<Recorded> {
     if (!record) throw new UsageError(`The schema "${name}" does not say how to record its entries.`);
-    const text = oneLine(await cleanText(typed));
+    const text = await cleanLine(typed);
     const entry = (record.format ?? formatItem)(text, await cleanFields(typedFields));
     return this.apply({ space, path: record.path }, `record.${slugOf(name)}`, (document, stamp) => {
       const { section } = record;

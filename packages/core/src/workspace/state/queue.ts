@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { fingerprint, ifPresent, readCache } from "../../base/files/read.ts";
+import { fingerprint, ifPresent, readState } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
 import { slugOf } from "../../model/spaces.ts";
 
@@ -13,9 +13,18 @@ export type Job =
   | { type: "changed" };
 
 export interface Queued {
-  job: Job | undefined;
+  job: Job;
   /** Takes the job off the queue, unless it has been asked for again in the meantime. */
   finish(): void;
+}
+
+/** Whatever a damaged job was, catching up does it too. */
+function jobIn(path: string): Job {
+  try {
+    return readState<Job>(path, "") ?? { type: "changed" };
+  } catch {
+    return { type: "catch-up" };
+  }
 }
 
 /** What hooks leave for the worker. A job replaces the same one still waiting, so the queue stays short. */
@@ -31,7 +40,6 @@ export class JobQueue {
     writeAtomic(join(this.folder, `${name}.json`), JSON.stringify(job), { flush: false });
   }
 
-  /** A damaged file gives no job, and is finished like any other. */
   waiting(): Queued[] {
     const names = ifPresent(() => readdirSync(this.folder))?.filter((name) => !name.startsWith(".")) ?? [];
     return names.sort().map((name) => {
@@ -40,7 +48,7 @@ export class JobQueue {
       const finish = (): void => {
         if (fingerprint(path) === seen) rmSync(path, { force: true, recursive: true });
       };
-      return { job: readCache<Job>(path), finish };
+      return { job: jobIn(path), finish };
     });
   }
 }

@@ -1,4 +1,5 @@
 import { CprError } from "../../../base/errors.ts";
+import { redact } from "../../../model/secrets/redact.ts";
 import { type FileRef, isDerived } from "../../../model/spaces.ts";
 import type { EventLog } from "../../../workspace/memory/event-log.ts";
 import type { MemoryFiles } from "../../../workspace/memory/files.ts";
@@ -28,7 +29,7 @@ export class Remover {
         requireSynced(results, "Nothing was deleted.");
         throw new CprError(`${left.join(", ")} changed meanwhile or cannot be deleted. \`cpr sync\` says which.`);
       }
-      await this.events.add(space, { action: "rm", text: remove.join(", ") });
+      await this.events.add(space, { action: "rm", text: await redact(remove.join(", ")) });
       for (const failure of failuresOf(results))
         warn(`${failure} It is deleted here, and the next sync passes that on.`);
     }

@@ -1,14 +1,14 @@
 import { CprError } from "../../../base/errors.ts";
 import { shortId } from "../../../model/commits/commit.ts";
 import { hashOf } from "../../../model/commits/hash.ts";
+import { redact } from "../../../model/secrets/redact.ts";
 import { type FileRef, SPACES, type Space } from "../../../model/spaces.ts";
 import type { EventLog } from "../../../workspace/memory/event-log.ts";
 import type { MemoryFiles } from "../../../workspace/memory/files.ts";
 import type { Engines } from "../engines.ts";
 import type { SpaceResult } from "../report.ts";
 import type { Sync, SyncAllOptions } from "../sync.ts";
-import type { Restoration } from "./restore-plan.ts";
-import { planRestore, planUndo } from "./restore-plan.ts";
+import { planRestore, planUndo, type Restoration } from "./restore-plan.ts";
 
 export interface RestoreRequest {
   file?: FileRef;
@@ -76,7 +76,7 @@ export class Restorer {
         }
         for (const { path, text } of changes) if (text !== undefined) this.files.write({ space, path }, text);
         const text = changes.map(({ path }) => path).join(", ");
-        await this.events.add(space, { action: "restore", text });
+        await this.events.add(space, { action: "restore", text: await redact(text) });
       });
       const remove = changes.flatMap(({ path, text }) => (text === undefined ? path : []));
       const confirm = changes.map(({ path }) => path);

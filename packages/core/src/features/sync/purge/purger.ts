@@ -2,19 +2,18 @@ import { CprError } from "../../../base/errors.ts";
 import { publicAddress } from "../../../base/places/address.ts";
 import type { Home } from "../../../base/places/home.ts";
 import { newPurge } from "../../../model/commits/purge.ts";
+import { redact } from "../../../model/secrets/redact.ts";
 import { SPACES, type Space } from "../../../model/spaces.ts";
 import type { EventLog } from "../../../workspace/memory/event-log.ts";
 import type { MemoryFiles } from "../../../workspace/memory/files.ts";
 import type { Engines } from "../engines.ts";
 import { loadState } from "../folder/state.ts";
 import { updateKnownRemotes } from "../remote/known.ts";
-import type { SpaceResult } from "../report.ts";
-import { requireSynced } from "../report.ts";
+import { requireSynced, type SpaceResult } from "../report.ts";
 import { syncDirOf } from "../status/last-sync.ts";
 import type { Sync } from "../sync.ts";
 import { placeOf, readPurgeNote, undoneIn, writePurgeNote } from "./note.ts";
-import type { SpacePurge } from "./plan.ts";
-import { planSessionPurge, planTextPurge, sessionLogsOf } from "./plan.ts";
+import { planSessionPurge, planTextPurge, type SpacePurge, sessionLogsOf } from "./plan.ts";
 
 export type PurgePlan = Map<Space, SpacePurge>;
 
@@ -71,7 +70,10 @@ export class Purger {
     const results: SpaceResult[] = [];
     for (const [space, request] of plan) {
       const purge = newPurge(request);
-      await this.events.add(space, { action: "purge", text: request.paths.length > 0 ? "a session" : "a text" });
+      await this.events.add(space, {
+        action: "purge",
+        text: await redact(request.paths.length > 0 ? "a session" : "a text"),
+      });
       const own = await this.sync.all({ spaces: [space], purge });
       // A wrong key, for one, stops a sync before it changes anything.
       const isMade = loadState(syncDirOf(this.files, space)).purges.some(({ id }) => id === purge.id);

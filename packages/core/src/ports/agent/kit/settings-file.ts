@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { JSONPath } from "jsonc-parser";
 import type { FileChange } from "../../../base/files/changes.ts";
-import { readCache, readText } from "../../../base/files/read.ts";
+import { readState, readText } from "../../../base/files/read.ts";
 import { JsonText } from "./json-text.ts";
 
 /** What was the user's before cpr came, where that cannot be told from the file afterwards. */
@@ -40,7 +40,13 @@ export class SettingsFile {
     this.before = readText(path);
     this.json = readJson(path, this.before);
     this.receiptPath = join(receiptsDir, `${createHash("sha256").update(path).digest("hex").slice(0, 16)}.json`);
-    this.saved = this.before === undefined ? undefined : readCache<Receipt>(this.receiptPath);
+    this.saved =
+      this.before === undefined
+        ? undefined
+        : readState<Receipt>(
+            this.receiptPath,
+            `It lists what cpr added to ${this.path}. Delete it, and check that file by hand.`,
+          );
     this.receipt = { empty: {}, added: {}, ...structuredClone(this.saved) };
     if (this.before?.trim() === "") this.receipt.blank = this.before;
   }
