@@ -4,10 +4,14 @@ import { parseArgs } from "node:util";
 import { REPO, Sandbox } from "../test/support/sandbox.ts";
 import type { Figure, Suite } from "./support/suite.ts";
 
-// npm run bench -- [SUITE…] [--data FOLDER] [--scale 1|10]
+// npm run bench -- [SUITE…] [--data FOLDER] [--scale 1|10] [--agent NAME]
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { data: { type: "string" }, scale: { type: "string", multiple: true, default: ["1", "10"] } },
+  options: {
+    agent: { type: "string", default: "claude-code" },
+    data: { type: "string" },
+    scale: { type: "string", multiple: true, default: ["1", "10"] },
+  },
 });
 
 const known = readdirSync(join(import.meta.dirname, "suites")).map((file) => file.replace(/\.ts$/, ""));
@@ -36,7 +40,14 @@ for (const name of names.length > 0 ? names : known) {
     console.log(`\n${name}${scale === 1 ? "" : `, at ${scale} times the usual size`}`);
     const box = new Sandbox();
     try {
-      await suite.run({ box, scale, data, report, skip: (reason) => console.log(`  NOT MEASURED: ${reason}`) });
+      await suite.run({
+        box,
+        scale,
+        agent: values.agent,
+        data,
+        report,
+        skip: (reason) => console.log(`  NOT MEASURED: ${reason}`),
+      });
     } finally {
       box.remove();
     }

@@ -1,7 +1,8 @@
 import { sessionLog } from "../../packages/core/src/model/session-log/log.ts";
 import { formatSessionLog } from "../../packages/core/src/model/session-log/log-format.ts";
-import type { Sandbox, TestProject } from "../../test/support/sandbox.ts";
-import { sessionId, Transcript } from "../../test/support/transcript.ts";
+import type { Sandbox } from "../../test/support/sandbox.ts";
+import { sessionId } from "../../test/support/transcript.ts";
+import { benchAgent, type Moment } from "../support/agent.ts";
 import type { Suite } from "../support/suite.ts";
 import { overNode } from "../support/timing.ts";
 
@@ -50,65 +51,52 @@ function digest(n: number) {
   return [`.cpr/private/sessions/${started.slice(0, 10)}-00_00-mend-${word(n)}.md`, formatSessionLog(log)];
 }
 
-async function stored(box: Sandbox, sessions: number) {
+async function stored(box: Sandbox, agent: string, sessions: number) {
   const machine = box.machine("ana", `with-${sessions}`, { CPR_SYNC_AUTO: undefined, CPR_SYNC_INTERVAL: "0" });
   const shop = machine.project({
     ...WORKING_FILES,
     ...Object.fromEntries(Array.from({ length: sessions }, (_, n) => digest(n))),
   });
-  const transcript = new Transcript().prompt("Fix the totals").edit("src/money.ts").reply("Done.");
-  const session = { session_id: sessionId(1), transcript_path: transcript.save(shop) };
-  await shop.hook("SessionEnd", session);
+  const payloads = (await benchAgent(agent)).payloads(shop);
+  const hook = (moment: Moment) => shop.run(["hook", agent], { input: JSON.stringify(payloads[moment]) });
+  await hook("end of the session");
   await shop.idle();
-  return { shop, session };
+  return { shop, payloads, hook };
 }
 
-type Case = [name: string, event: string, fields: Record<string, unknown>, atMost: number, says?: string];
-
-const bash = (command: string) => ({ tool_name: "Bash", tool_input: { command } });
+type Case = [moment: Moment, atMost: number, says?: string];
 
 const CASES: Case[] = [
-  [
-    "SessionStart",
-    "SessionStart",
-    { source: "startup", session_id: sessionId(2), transcript_path: "" },
-    4,
-    "Fix the totals",
-  ],
-  ["SessionStart after a compaction", "SessionStart", { source: "compact" }, 4, "Fix the totals"],
-  ["UserPromptSubmit", "UserPromptSubmit", { prompt: "How does billing work?" }, 2.5, "billing.md"],
-  ["PreToolUse", "PreToolUse", { tool_name: "Edit", tool_input: { file_path: "src/t.ts" } }, 2.5, "src/t.ts"],
-  [
-    "PostToolUseFailure",
-    "PostToolUseFailure",
-    { ...bash("npm test"), error: "TypeError: loadx is not a function" },
-    2.5,
-    "src/x.ts",
-  ],
-  ["SubagentStart", "SubagentStart", { agent_id: "a1" }, 2.5, "settings"],
-  ["Stop", "Stop", { last_assistant_message: "Done." }, 2.5],
-  ["PreCompact", "PreCompact", { trigger: "auto" }, 2.5, "summary"],
-  ["PostCompact", "PostCompact", { trigger: "auto" }, 2.5],
-  ["SessionEnd", "SessionEnd", { reason: "other" }, 2.5],
+  ["start", 4, "Fix the totals"],
+  ["start after a compaction", 4, "Fix the totals"],
+  ["prompt", 2.5, "billing.md"],
+  ["before an edit", 2.5, "src/t.ts"],
+  ["failed command", 2.5, "src/x.ts"],
+  ["sub-agent's start", 2.5, "settings"],
+  ["end of a turn", 2.5],
+  ["before a compaction", 2.5, "summary"],
+  ["after a compaction", 2.5],
+  ["end of the session", 2.5],
 ];
 
 /** The worker is left to end before each round, so a hook that hands over also pays for starting one. */
-async function measure(shop: TestProject, session: object, [name, event, fields, , says]: Case) {
-  const { context } = await shop.hook(event, { ...session, ...fields });
-  if (says && !context.includes(says)) throw new Error(`${name} did not say "${says}": ${context}`);
-  return overNode(() => shop.hook(event, { ...session, ...fields }), { rounds: 11, between: () => shop.idle() });
+async function measure({ shop, hook }: Awaited<ReturnType<typeof stored>>, [moment, , says]: Case) {
+  const { stdout } = await hook(moment);
+  if (says && !stdout.includes(says)) throw new Error(`The hook for "${moment}" did not say "${says}": ${stdout}`);
+  return overNode(() => hook(moment), { rounds: 11, between: () => shop.idle() });
 }
 
 const suite: Suite = {
   scales: false,
-  async run({ box, report }) {
-    const few = await stored(box, 1000);
-    const many = await stored(box, 10_000);
+  async run({ box, agent, report }) {
+    const few = await stored(box, agent, 1000);
+    const many = await stored(box, agent, 10_000);
     for (const each of CASES) {
-      const [name, , , atMost] = each;
-      const usual = await measure(few.shop, few.session, each);
+      const [name, atMost] = each;
+      if (!few.payloads[name]) continue;
+      const usual = await measure(few, each);
       await few.shop.idle();
-      const tenfold = await measure(many.shop, many.session, each);
+      const tenfold = await measure(many, each);
       await many.shop.idle();
       report({ name: `${name}, 1,000 sessions`, value: usual, unit: "× node", atMost });
       report({ name: "  with 10,000 sessions", value: tenfold / usual, unit: "× that", atMost: 1.25 });

@@ -15,6 +15,8 @@ export interface Context {
   box: Sandbox;
   /** 1 at the usual size, 10 at ten times it. */
   scale: number;
+  /** Whose sessions and hooks are measured: the name of a file in `agents/`. */
+  agent: string;
   /** The folder with `corpus/`, `locomo/` and `transcripts/`, if there is one. */
   data: string | undefined;
   report(figure: Figure): void;
