@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { DATA_DIR, OpenCodeSession } from "../support/opencode-session.ts";
 import { project } from "../support/setup.ts";
@@ -67,6 +67,24 @@ test("a turn that was undone is marked as abandoned, until it is redone", async 
   const { text } = await capture(shop, session.undo().dropUndone().prompt("Add a test instead").reply("Added."));
   expect(text).not.toContain("- Rewrite it in Rust");
   expect(text).toContain("- (correction) Add a test instead\n");
+
+  rmSync(shop.path(".cpr/.state/capture"), { recursive: true });
+  const again = await capture(shop, session.prompt("And commit"));
+  expect(again.text).not.toMatch(/\(abandoned\)\n\n\*\*User:\*\*\n> Add a test/);
+});
+
+test("doctor says when a newer client's sessions give nothing", async () => {
+  const shop = project();
+  const session = new OpenCodeSession(shop.dir);
+  await capture(
+    shop,
+    session
+      .message({ role: "user" }, [{ type: "hologram" }])
+      .step()
+      .part({ type: "hologram" })
+      .finish(),
+  );
+  expect((await shop.run(["doctor"])).stdout).toMatch(/OpenCode.*2 .*records/);
 });
 
 test("an older export of a captured session takes nothing back", async () => {
@@ -158,12 +176,11 @@ test("an approved plan is captured, but no other file that a session names as on
   expect(text).not.toContain("UNRELATED");
 });
 
-test("unknown and damaged records are skipped and counted", async () => {
+test("unknown and damaged records are skipped, and the damage is reported", async () => {
   const shop = project();
   const session = fixTotals(shop.dir).part({ type: "hologram" }).part({ type: "text" });
   session.writes.at(-1)[4] = "{not json";
   const { stderr, text } = await capture(shop, session.prompt("And then?"));
-  expect(stderr).toContain("skipped 1 unknown record");
   expect(stderr).toContain("skipped 1 damaged record");
   expect(text).toContain("And then?");
 });

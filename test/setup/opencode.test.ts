@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { OpenCodeSession } from "../support/opencode-session.ts";
-import { TestProject } from "../support/sandbox.ts";
+import { runProcess, TestProject } from "../support/sandbox.ts";
 import { sandbox } from "../support/setup.ts";
 
 const PLUGIN = ".opencode/plugins/cpr.ts";
@@ -18,6 +18,7 @@ test("init finds OpenCode and captures its sessions, and uninstall leaves the us
   const before = state();
   await shop.cpr("init");
   expect(shop.exists(PLUGIN)).toBe(true);
+  expect((await runProcess(shop.path(".opencode/plugins/cpr/cpr"), ["--version"], { env: {} })).stdout).toMatch(/^\d+\.\d+/);
   expect(shop.exists(".claude")).toBe(false);
   expect(shop.git("status", "--porcelain", "--untracked-files=all")).not.toContain("plugins/cpr");
   expect(await shop.cpr("resume")).toMatch(

@@ -84,9 +84,7 @@ function askCpr(payload: object): Promise<string | undefined> {
 /** The files that a call is about to change. */
 function filesOf(args: ToolCall["args"]): string[] {
   const patched = String(args?.patchText ?? "").matchAll(/^\*\*\* (?:Add|Update|Delete) File: *(.+)/gm);
-  return [args?.filePath, ...[...patched].slice(0, 4).map(([, path]) => path)].filter(
-    (path) => typeof path === "string",
-  );
+  return [args?.filePath, ...[...patched].map(([, path]) => path)].filter((path) => typeof path === "string");
 }
 
 function hooksFor({ client, directory }: Host) {
@@ -182,7 +180,8 @@ function hooksFor({ client, directory }: Host) {
       const session = await sessionOf(sessionID);
       // A summary that repeated the brief would be captured as this session's own work.
       const brief = session.summarising ? "" : await briefOf(sessionID, session);
-      if (brief) system.push(brief);
+      // Some models refuse a second system message.
+      if (brief) system.push([system.pop(), brief].filter(Boolean).join("\n\n"));
     },
 
     async "experimental.session.compacting"(
@@ -199,9 +198,7 @@ function hooksFor({ client, directory }: Host) {
     async "tool.execute.before"({ sessionID, tool }: ToolCall, { args }: Pick<ToolCall, "args">): Promise<void> {
       const session = await sessionOf(sessionID);
       if (tool === "bash") session.reminders.push(ask(session, "before-action", { command: args?.command }));
-      for (const file of EDITS.test(tool) ? filesOf(args) : []) {
-        session.reminders.push(ask(session, "before-action", { file }));
-      }
+      if (EDITS.test(tool)) session.reminders.push(ask(session, "before-action", { files: filesOf(args) }));
     },
 
     async "tool.execute.after"(

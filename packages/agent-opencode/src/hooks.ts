@@ -10,8 +10,8 @@ const text = (value: unknown): string | undefined => (typeof value === "string" 
 
 function momentOf(payload: Payload, cwd: string): HookMoment | undefined {
   const type = payload.event;
-  const file = text(payload.file);
-  const action = file ? { file: resolve(cwd, file) } : { command: text(payload.command) };
+  const files = [payload.files].flat().flatMap((file) => text(file) ?? []);
+  const action = files[0] ? { file: files.map((file) => resolve(cwd, file)) } : { command: text(payload.command) };
   switch (type) {
     // The client stores no brief, so a resumed session needs all of it again.
     case "session-start":

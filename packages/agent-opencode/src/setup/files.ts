@@ -33,13 +33,13 @@ function pluginText(launcher: Launcher, extras: string): string {
 }
 
 /** The plugin registers the MCP server, the commands and the skill as it loads, so no file of the user's is edited. */
-export function filesIn(folder: string, launcher: Launcher): (OwnFile & { mode?: number })[] {
+export function filesIn(folder: string, launcher: Launcher): (OwnFile & { executable?: boolean })[] {
   const extras = join(folder, EXTRAS, ".");
   const command = `#!/bin/sh\n${OWN_MARK}\nexec ${commandLine(launcher)} "$@"\n`;
   const head = `${OWN_MARK}\nname: cpr-memory\ndescription: ${JSON.stringify(MEMORY_SKILL.description)}`;
   return [
     ownFile("the plugin, with the MCP server and the commands", join(folder, PLUGIN), pluginText(launcher, extras)),
-    { ...ownFile("cpr for the agent's shell", join(extras, "cpr"), command), mode: 0o755 },
+    { ...ownFile("cpr for the agent's shell", join(extras, "cpr"), command), executable: true },
     ownFile("the skill", join(extras, "cpr-memory", "SKILL.md"), `---\n${head}\n---\n\n${MEMORY_SKILL.body}`),
   ];
 }

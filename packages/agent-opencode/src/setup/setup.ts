@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentSetup, Environment } from "@cpr-memory/core";
-import type { FileChange, Project } from "@cpr-memory/core/kit";
 import {
   error,
-  git,
+  type FileChange,
   gitExclude,
   gone,
   type Inspection,
   type Launcher,
+  linkedWorktrees,
   ownFileChanges,
   type Problem,
+  type Project,
   type SetupPlan,
   type SetupTarget,
   warning,
@@ -25,8 +26,8 @@ const folderOf = ({ checkout, root }: Project): string => join(checkout?.root ??
 /** The client looks no further up than the worktree that it is in, so each gets a copy. */
 function foldersOf({ scope, project }: SetupTarget, env: Environment): string[] {
   if (scope === "user" || !project) return [configDir(env)];
-  const listed = (project.checkout && git(project.root, ["worktree", "list", "--porcelain"])) ?? "";
-  const worktrees = [...listed.matchAll(/^worktree (.+)\n(?!bare)/gm)].map(([, root = ""]) => root).filter(existsSync);
+  const { checkout } = project;
+  const worktrees = checkout ? [checkout.mainRoot, ...linkedWorktrees(checkout)].filter(existsSync) : [];
   return [...new Set([folderOf(project), ...worktrees.map((root) => join(root, FOLDER))])];
 }
 
@@ -40,8 +41,8 @@ function plan(target: SetupTarget, launcher: Launcher | undefined, env: Environm
   const changes: FileChange[] = [];
   const remarks: string[] = [];
   for (const folder of foldersOf(target, env)) {
-    for (const { mode, ...file } of filesIn(folder, launcher ?? ["cpr"])) {
-      changes.push(...ownFileChanges([file], wanted, dirname(folder)).map((change) => ({ ...change, mode })));
+    for (const { executable, ...file } of filesIn(folder, launcher ?? ["cpr"])) {
+      changes.push(...ownFileChanges([file], wanted, dirname(folder)).map((change) => ({ ...change, executable })));
       if (file.foreign && wanted) remarks.push(`${file.path} is yours, and stays.`);
     }
   }

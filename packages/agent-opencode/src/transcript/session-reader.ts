@@ -61,9 +61,12 @@ export class SessionReader implements Reading {
   }
 
   problems(): string[] {
-    return Object.entries(this.skipped)
-      .filter(([, count]) => count > 0)
-      .map(([kind, count]) => `${this.locator}: skipped ${counted(count, `${kind} record`)}`);
+    const { damaged } = this.skipped;
+    return damaged > 0 ? [`${this.locator}: skipped ${counted(damaged, "damaged record")}`] : [];
+  }
+
+  unknown(): number {
+    return this.skipped.unknown;
   }
 
   private fits({ session, main, sides, prompts }: Fields): boolean {
@@ -175,7 +178,7 @@ export class SessionReader implements Reading {
     if (said === USER_SHELL) at.asked = "shell";
     if (said.startsWith("<task id=")) return reportIn(said);
     const plan = approvedPlan(said, this.session.directory);
-    return plan ? [{ type: "reply", text: plan }] : [];
+    return plan ? [{ type: "plan", text: plan }] : [];
   }
 
   private prompt({ id, time }: Message, typed: string): Happening[] {

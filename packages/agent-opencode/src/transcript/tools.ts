@@ -99,6 +99,8 @@ export function outcomeOf(part: Fields, caller: Caller): Happening[] {
     case "task":
       return error === undefined ? reportIn(text(state.output)) : [];
     default:
-      return [{ type: "tool", name, error }];
+      return [
+        { type: "tool", name, error, recorded: /^cpr_(?:record|todo)$/.test(name) ? text(input.text) : undefined },
+      ];
   }
 }

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { accessSync, chmodSync, constants, existsSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
 import { CprError } from "../errors.ts";
 import { readText } from "./read.ts";
@@ -13,6 +13,8 @@ export interface FileChange {
   about?: string;
   /** For a new file. */
   mode?: number;
+  /** Whether it is a program that its owner is to run. */
+  executable?: boolean;
   /** Folders below this one go when the file's removal leaves them empty. */
   within?: string;
 }
@@ -48,5 +50,6 @@ export function applyChanges(changes: FileChange[]): void {
     }
     if (change.after === undefined) remove(change);
     else writeAtomic(change.path, change.after, { mode: change.mode });
+    if (change.executable && change.after !== undefined) chmodSync(change.path, statSync(change.path).mode | 0o100);
   }
 }

@@ -90,6 +90,8 @@ export class RawText {
       const from = part === this.written.part ? this.written.end : 0;
       const there = text.slice(from);
       const ahead = there.startsWith(addition);
+      // Read afresh, a session whose client deletes what was taken back has other turns under the same numbers.
+      if (from === 0 && !ahead && !addition.startsWith(there)) marked.clear();
       if (!ahead) text = (from === 0 || addition.startsWith(there) ? text.slice(0, from) : text) + addition;
       if (part === this.position.part) this.position.end = ahead ? from + addition.length : text.length;
     }
