@@ -7,11 +7,12 @@ import { type ClientStore, type Message, millis, type Position, type Session } f
 /** How many messages are asked for at once. */
 const PAGE = 64;
 
+/** A query is slow and holds native memory for a while, so the parts come with their message. JSON has no raw U+001E. */
 const MESSAGES = `
-  SELECT id, time_created, data FROM message
+  SELECT id, time_created, data,
+    (SELECT group_concat(data, char(30)) FROM (SELECT data FROM part WHERE message_id = message.id ORDER BY id))
+  FROM message
   WHERE session_id = ? AND (time_created, id) >= (?, ?) ORDER BY time_created, id LIMIT ${PAGE + 1}`;
-
-const PARTS = "SELECT id, data FROM part WHERE message_id = ? ORDER BY id";
 
 /** Prompts that wait their turn come after the message that is being written, so the last few are all looked at. */
 const SIGNATURE = `
@@ -62,9 +63,9 @@ export class DatabaseStore implements ClientStore {
 
   *messages(sessionId: string, from: Position): Generator<Message> {
     for (let next: Position | undefined = from; next; ) {
-      const rows: [string, number, string][] = this.rows(MESSAGES, sessionId, ...next);
-      for (const [id, time, data] of rows.slice(0, PAGE)) {
-        const parts = this.rows<[string, string]>(PARTS, id).map(([id, data]) => ({ id, data: parseObject(data) }));
+      const rows: [string, number, string, string | null][] = this.rows(MESSAGES, sessionId, ...next);
+      for (const [id, time, data, joined] of rows.slice(0, PAGE)) {
+        const parts = (joined?.split("\u001e") ?? []).map((part) => parseObject(part));
         yield { id, time: millis(time), data: parseObject(data), parts };
       }
       const first = rows[PAGE];

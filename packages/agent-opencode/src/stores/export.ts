@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { CprError, decodeText, fields, list, parseObject, readAt, text, withoutBom } from "@cpr-memory/core/kit";
+import { CprError, decodeText, fields, list, parseObject, readAt, withoutBom } from "@cpr-memory/core/kit";
 import { inOrder, type Message, messageFrom, type Position, type Session, type Store, sessionFrom } from "./store.ts";
 
 /** An export is one JSON value, which has to be in memory whole. */
@@ -28,12 +28,7 @@ export class ExportStore implements Store {
       throw new CprError(`${path} is not a whole export. Make it again with \`opencode export ID > FILE\`.`);
     }
     this.only = sessionFrom(fields(exported.info));
-    this.all = list(exported.messages).map(({ info, parts }) =>
-      messageFrom(
-        fields(info),
-        list(parts).map((data) => ({ id: text(data.id), data })),
-      ),
-    );
+    this.all = list(exported.messages).map(({ info, parts }) => messageFrom(fields(info), list(parts)));
   }
 
   session(id: string): Session | undefined {

@@ -6,7 +6,6 @@ import {
   inOrder,
   type Message,
   messageFrom,
-  type Part,
   type Position,
   type Session,
   sessionFrom,
@@ -41,7 +40,8 @@ export class JsonFileStore implements ClientStore {
       ...messageFrom(fields(record.data), []),
       ...record,
     }));
-    for (const message of inOrder(all, from)) yield { ...message, parts: this.records("part", message.id) };
+    for (const message of inOrder(all, from))
+      yield { ...message, parts: this.records("part", message.id).map(({ data }) => data) };
   }
 
   timeOf(sessionId: string, messageId: string): number | undefined {
@@ -53,7 +53,7 @@ export class JsonFileStore implements ClientStore {
     return namesIn(this.path("session"));
   }
 
-  private records(kind: string, owner: string): Part[] {
+  private records(kind: string, owner: string): Pick<Message, "id" | "data">[] {
     return namesIn(this.path(kind, owner))
       .filter((name) => name.endsWith(".json"))
       .map((name) => ({ id: basename(name, ".json"), data: jsonAt(this.path(kind, owner, name)) }));

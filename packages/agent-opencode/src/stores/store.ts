@@ -13,15 +13,12 @@ export interface Session {
 /** A message's place in its session. Ids alone do not sort: the clock in them wraps every 26 months. */
 export type Position = [time: number, id: string];
 
-export interface Part {
+export interface Message {
   id: string;
-  /** Undefined if it is not JSON. */
-  data: Fields | undefined;
-}
-
-export interface Message extends Part {
   time: number;
-  parts: Part[];
+  /** This, or a part, is undefined if it is not JSON. */
+  data: Fields | undefined;
+  parts: (Fields | undefined)[];
 }
 
 /** Sessions, in one of the forms in which the client keeps them. */
@@ -61,7 +58,7 @@ export function sessionFrom(info: Fields): Session {
   };
 }
 
-export function messageFrom(info: Fields, parts: Part[]): Message {
+export function messageFrom(info: Fields, parts: Fields[]): Message {
   return { id: text(info.id), time: millis(fields(info.time).created), data: info, parts };
 }
 

@@ -44,7 +44,7 @@ export function* stepsOf(store: Store, sessionId: string, at: ThreadCursor, unti
     if (message.time > until) return;
     if (message.id !== at.message[1]) Object.assign(at, { message: [message.time, message.id], parts: 0 });
     const isReply = message.data?.role === "assistant";
-    for (const { data } of message.parts.slice(at.parts)) {
+    for (const data of message.parts.slice(at.parts)) {
       const part = message.data && data;
       const { ended, end } = part && isReply ? timing(part) : { ended: true, end: undefined };
       yield { message, part, time: millis(end) || message.time, ended };
