@@ -25,6 +25,7 @@ test("a session is stored with its sub-agent's work, and with nothing that a hoo
     .reply("It multiplies.");
   const path = transcript.save(project);
   const side = new GeminiTranscript("b1", start + 5000, "subagent").prompt("A task from the parent").edit("docs.md");
+  side.add({ $set: { summary: "A title of the sub-agent" } });
   project.write({ [path.replace(/session-[^/]*$/, `${SESSION}/b1.jsonl`)]: side.text });
   await project.cpr("capture");
 
@@ -33,7 +34,9 @@ test("a session is stored with its sub-agent's work, and with nothing that a hoo
   for (const part of ["`total.js`", "`docs.md`", "Error: total is wrong", "Worked: `node test.js`"]) {
     expect(log).toContain(part);
   }
-  expect(everything(project)).not.toMatch(/An injected line|A task from the parent|session_context/);
+  expect(everything(project)).not.toMatch(
+    /An injected line|A task from the parent|A title of the sub-agent|session_context/,
+  );
 });
 
 test("a session keeps the branch that it ran on after another is checked out", async () => {

@@ -43,11 +43,12 @@ test.each([
     after("glob"),
   ],
   ["a result after an unforeseen compaction", "compacted", begun().compact("Work.").asked("glob"), after("glob")],
+  ["a prompt after a turn that was full", "compacted", begun().asked("glob", FULL).reply("B", FULL), PROMPT],
   ["a result in a session that stays full", "no", begun().reply("B", FULL).asked("glob", FULL), after("glob")],
   [
     "a result after a late compaction",
     "compacted",
-    begun().reply("B", FULL).reply("C", FULL).compact("Work.").asked("glob"),
+    begun().asked("glob", FULL).asked("glob", FULL).compact("Work.").asked("glob"),
     after("glob"),
   ],
   [
@@ -108,7 +109,10 @@ test("the client's own sub-agents get the standing notes, and one that may be re
       tool_name: "invoke_agent",
       tool_input: { agent_name, prompt: "Look." },
     });
-  expect((await invoke("generalist")).tool_input.prompt).toMatch(/^Look\.\n\n.*Prices are in cents/s);
+  expect((await invoke("generalist")).tool_input).toEqual({
+    agent_name: "generalist",
+    prompt: expect.stringMatching(/^Look\.\n\n.*Prices are in cents/s),
+  });
   expect(await invoke("vendor")).toEqual({});
 });
 

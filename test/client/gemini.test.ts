@@ -10,11 +10,12 @@ const FILES = {
 const count = (text: string, part: string) => text.split(part).length - 1;
 
 geminiTest(
-  "Gemini CLI's next session is told what the last one learned, and told again after a compaction",
+  "Gemini CLI's next session is told what the last one learned, and is reminded of a dead end",
   async () => {
     const project = sandbox().machine().repository(FILES);
     await project.cpr("init", "--agent", "gemini");
     await project.cpr("knowledge", "failure", "Running `node bundle.js`", "--problem", "It overwrites the sources");
+    await project.cpr("remember", "Prices are in cents");
     const edit = {
       file_path: "total.js",
       instruction: "Multiply.",
@@ -38,35 +39,26 @@ geminiTest(
     for (const part of ["never round prices", "total.js", "total is wrong", "notes.txt", "The notes are written."]) {
       expect(stored).toContain(part);
     }
+    expect(first.turns[4].text).toMatch(/Write the notes\..*Prices are in cents/s);
     expect(count(first.turns.at(-1).text, BRIEF)).toBe(1);
 
     const second = await gemini(project, "Go on.", {
       args: ["--yolo"],
-      summary: "The bundle could not be built.",
-      replies: [
-        shell("node bundle.js"),
-        { ...shell("true"), inputTokens: 600_000 },
-        shell("true"),
-        { text: "Stopped." },
-      ],
+      replies: [shell("node bundle.js"), { text: "Stopped." }],
     });
     await project.idle();
     expect(second.turns[0].latest).toContain(BRIEF);
     expect(second.turns[0].latest).toContain("never round prices");
     expect(second.turns[0].latest).toContain(`gemini --resume ${first.sessionId}`);
     expect(second.turns[1].latest).toMatch(/cpr memory: .*It overwrites the sources/);
-    expect(second.turns[2].text).toContain("The bundle could not be built.");
-    expect(second.turns[2].latest).toContain(BRIEF);
-    expect(second.turns[3].latest).not.toContain(BRIEF);
     const all = JSON.stringify(project.snapshot(".cpr/private"));
-    expect(all).toContain("The bundle could not be built.");
-    expect(all).not.toMatch(/hook_context|cpr memory|It overwrites the sources/);
+    expect(all).not.toMatch(/hook_context|by a hook|cpr memory|It overwrites the sources/);
   },
   300_000,
 );
 
 geminiTest(
-  "Gemini CLI runs cpr's commands and tools unattended, and resumes with what changed",
+  "Gemini CLI runs cpr's commands and tools unattended, and is briefed on a resume and after a compaction",
   async () => {
     const project = sandbox().machine().repository(FILES);
     await project.cpr("init", "--agent", "gemini");
@@ -81,15 +73,24 @@ geminiTest(
     await project.idle();
 
     await project.cpr("remember", "Tax is added last");
-    const resumed = await gemini(project, "And the tax?", { args: ["--resume", first.sessionId] });
+    const resumed = await gemini(project, "And the tax?", {
+      args: ["--yolo", "--resume", first.sessionId],
+      summary: "A log was saved.",
+      replies: [{ ...shell("true"), inputTokens: 600_000 }, shell("true"), { text: "It is added last." }],
+    });
     await project.idle();
     expect(resumed.turns[0].latest).toContain("Tax is added last");
     expect(resumed.turns[0].text).toContain("Prices are in cents");
     expect(resumed.turns[0].latest).not.toContain("Prices are in cents");
+    expect(resumed.turns[1].text).toContain("A log was saved.");
+    expect(resumed.turns[1].latest).toContain(BRIEF);
+    expect(resumed.turns[1].latest).toContain("Prices are in cents");
+    expect(resumed.turns[2].latest).not.toContain(BRIEF);
     const stored = JSON.stringify(project.snapshot(".cpr/private"));
+    expect(stored).toContain("A log was saved.");
     expect(stored).toContain("/cpr:compress quick totals");
     expect(stored).toContain("And the tax?");
-    expect(stored).not.toContain("<arguments>");
+    expect(stored).not.toMatch(/<arguments>|cpr memory/);
   },
   300_000,
 );

@@ -72,8 +72,10 @@ export function startDue(latestFirst: Iterable<Fields>, threshold: number, tool?
   const [last = {}, before = {}, earlier = {}] = latestSteps(latestFirst);
   const isFull = ({ reply = {} }: Step): boolean =>
     Number(fields(reply.tokens).input) >= threshold * (text(reply.model).startsWith("gemma") ? GEMMA_WINDOW : WINDOW);
-  // A context that stays full was not compacted after all, and gets no second brief.
-  const fills = (step: Step, previous: Step): boolean => isFull(step) && (!isFull(previous) || !!previous.compacted);
+  // A context that stays full through a turn could not be compacted, which is tried again with the next prompt.
+  const endsTurn = ({ reply = {} }: Step): boolean => callsOf(reply).length === 0;
+  const fills = (step: Step, previous: Step): boolean =>
+    isFull(step) && (endsTurn(step) || !isFull(previous) || !!previous.compacted);
 
   // A sub-agent's calls carry the session's id, and are told apart only by their absence from its transcript.
   const called = callsOf(last.reply ?? {}).map(({ name }) => name);

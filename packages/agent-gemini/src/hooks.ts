@@ -12,7 +12,7 @@ import { shellResult } from "./transcript/shell.ts";
 const LOCAL_AGENTS = ["generalist", "codebase_investigator"];
 
 /** What a reply needs to know of its payload. */
-type GeminiEvent = HookEvent & { hookEventName: string; task: string };
+type GeminiEvent = HookEvent & { hookEventName: string; input: Fields };
 
 function afterTool(payload: Fields): HookMoment[] {
   const input = fields(payload.tool_input);
@@ -82,7 +82,7 @@ export const hooks: HookProtocol = {
         cwd: text(payload.cwd) || ".",
         installedBy: "settings",
         hookEventName: text(payload.hook_event_name),
-        task: text(fields(payload.tool_input).prompt),
+        input: fields(payload.tool_input),
       }
     );
   },
@@ -90,11 +90,13 @@ export const hooks: HookProtocol = {
   canReply,
 
   reply(event, additionalContext): string {
-    const { type, hookEventName, task } = event as GeminiEvent;
+    const { type, hookEventName, input } = event as GeminiEvent;
     if (!canReply(event)) return "";
-    // A sub-agent is told nothing but its task.
+    // A sub-agent is told nothing but its task. The reply replaces all of the call's arguments.
     const output =
-      type === "subagent-start" ? { tool_input: { prompt: `${task}\n\n${additionalContext}` } } : { additionalContext };
+      type === "subagent-start"
+        ? { tool_input: { ...input, prompt: `${text(input.prompt)}\n\n${additionalContext}` } }
+        : { additionalContext };
     return JSON.stringify({ hookSpecificOutput: { hookEventName, ...output } });
   },
 };

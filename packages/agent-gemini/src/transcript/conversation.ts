@@ -69,7 +69,7 @@ export class Conversation {
     if (record.$patch || at.reopened || fields(record.$set).messages) at.copying = undefined;
     if (record.$patch || record.$set || record.projectHash) {
       const title = text(fields(record.$set ?? record).summary);
-      return this.timed(title ? [{ type: "title", text: title }] : []);
+      return this.timed(title && !this.around.side ? [{ type: "title", text: title }] : []);
     }
     if (record.type === "gemini") return isReply(record) ? this.reply(record) : [];
     if (record.type === "user") return this.around.side ? [] : this.user(record, next);

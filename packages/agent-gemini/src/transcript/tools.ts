@@ -8,6 +8,7 @@ import { shellResult } from "./shell.ts";
 /** The call never ran, so it says nothing about the work. */
 const NOT_RUN =
   /^(?:Tool execution (?:denied|blocked|for )|Tool "[^"]*" not found|params(?:\/\S+)? must |Command injection detected)/;
+const MODIFIED = /\[System\] Tool input parameters \([^)]*\) were modified by a hook before execution\./;
 const STATUSES: Record<string, TaskStatus> = {
   in_progress: "started",
   completed: "closed",
@@ -35,7 +36,7 @@ function toldOf({ result }: Fields): string {
     const { output, error } = fields(fields(part.functionResponse).response);
     return text(error) || text(output) || text(part.text);
   });
-  return withoutInjected(said.join("\n"));
+  return withoutInjected(said.join("\n").replace(MODIFIED, ""));
 }
 
 function command(call: Fields, told: string, root: string): Happening[] {
@@ -85,7 +86,7 @@ function success(name: string, args: Fields, told: string, { planIn }: ToolPlace
     default: {
       // Older clients have a tool for each sub-agent.
       const report = /^Subagent '[^']*' finished\.\nTermination Reason: [^\n]*\nResult:\n(.+)/s.exec(told)?.[1];
-      return report ? [{ type: "report", text: report }] : [];
+      return report ? [{ type: "report", text: text(parseObject(report)?.response) || report }] : [];
     }
   }
 }
