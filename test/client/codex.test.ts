@@ -14,9 +14,10 @@ const FILES = {
 
 const digests = (shop: TestProject) => Object.values(shop.snapshot(".cpr/private/sessions"));
 
-async function setUp() {
+async function setUp({ alsoGlobal = false } = {}) {
   const shop = sandbox().machine().repository(FILES);
   await shop.cpr("init", "--agent", "codex");
+  if (alsoGlobal) await shop.cpr("init", "--agent", "codex", "--global");
   await trustInCodex(shop);
   return shop;
 }
@@ -36,6 +37,7 @@ codexTest("what one session did reaches the next, also after a compaction, and i
       { text: "total() added where it should multiply." },
     ],
   });
+  expect(first.events.filter(({ item }) => item?.type === "error")).toEqual([]);
   await codex(shop, "No, never round in total.js", {
     args: ["resume", first.sessionId],
     replies: [{ text: "I will not." }],
@@ -95,7 +97,8 @@ codexTest("what one session did reaches the next, also after a compaction, and i
 });
 
 codexTest("a command works from a subfolder in the client's sandbox, and a broken cpr fails no prompt", async () => {
-  const shop = await setUp();
+  const shop = await setUp({ alsoGlobal: true });
+  await shop.cpr("remember", "Prices are whole cents");
   const { home } = shop.machine;
   home.write({
     "bin/cpr": `#!/bin/sh\nexec '${process.execPath}' '${CPR}' "$@"\n`,
@@ -111,6 +114,7 @@ codexTest("a command works from a subfolder in the client's sandbox, and a broke
       { text: "Nothing is open." },
     ],
   });
+  expect(turns[0].text.split("# cpr memory")).toHaveLength(2);
   expect(turns[0].text).toContain("Do not start on any of it.");
   expect(turns[0].text).toContain("- cpr-memory");
   expect(turns[0].text).not.toContain("- cpr-compress");
@@ -121,7 +125,7 @@ codexTest("a command works from a subfolder in the client's sandbox, and a broke
   // As after an upgrade that moved cpr: neither the hooks nor the MCP server can start.
   for (const file of [".codex/hooks.json", ".codex/config.toml"])
     shop.write({ [file]: shop.read(file).replaceAll(CPR, shop.path("gone/cpr.cjs")) });
-  home.write({ ".codex/config.toml": "" });
+  home.write({ ".codex/config.toml": "", ".codex/hooks.json": "{}" });
   await trustInCodex(shop);
   const broken = await codex(shop, "Hello", { replies: [shell("echo working"), { text: "Hello to you." }] });
   expect(broken.turns[0].text).not.toContain("Ship on Tuesdays");

@@ -12,9 +12,9 @@ function repository(files = {}) {
 
 const said = ({ stdout, stderr }) => stdout + stderr;
 
-async function hook(shop: TestProject, hook_event_name: string, fields = {}) {
+async function hook(shop: TestProject, hook_event_name: string, fields = {}, env = {}) {
   const input = JSON.stringify({ session_id: codexId(9), cwd: shop.dir, hook_event_name, ...fields });
-  const { stdout } = await shop.run(["hook", "codex"], { input });
+  const { stdout } = await shop.run(["hook", "codex"], { input, env });
   return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;
 }
 
@@ -87,11 +87,41 @@ test("a worktree is told that it needs its own init, and uninstall clears them a
 test("the brief is given once though both the user's and the project's hook run, and fits in 10,000 bytes", async () => {
   const facts = Array.from({ length: 300 }, (_, n) => `- 価格${n}は税込みで表示する。端数は切り捨てる。\n`).join("");
   const shop = project({ ".cpr/MEMORY.md": `# Memory\n\n${facts}` }, { resume: { budget: 20_000 } });
-  const briefs = await Promise.all([0, 1].map(() => hook(shop, "SessionStart", { source: "startup" })));
+  const briefs = await Promise.all(
+    [{}, { CODEX_HOOK_SCOPE: "user" }].map((env) => hook(shop, "SessionStart", { source: "startup" }, env)),
+  );
   const sizes = briefs.map((brief) => Buffer.byteLength(brief)).sort();
   expect(sizes[0]).toBe(0);
   expect(sizes[1]).toBeGreaterThan(8000);
   expect(sizes[1]).toBeLessThanOrEqual(10_000);
+});
+
+test("two compactions in quick succession are each followed by the brief", async () => {
+  const shop = project({ ".cpr/MEMORY.md": "- Ship on Tuesdays\n" });
+  for (const _ of [1, 2]) expect(await hook(shop, "SessionStart", { source: "compact" })).toContain("Tuesdays");
+});
+
+test("uninstall says when hooks of the user's need approval again", async () => {
+  const shop = repository();
+  await shop.cpr("init");
+  const settings = JSON.parse(shop.read(".codex/hooks.json"));
+  settings.hooks.Stop.push({ hooks: [{ type: "command", command: "say done" }] });
+  shop.write({ ".codex/hooks.json": settings });
+  expect(said(await shop.run(["uninstall"]))).toContain("Trust them again");
+});
+
+test("Claude Code's hooks load nothing of Codex's until Codex has a session, and then catch it up", async () => {
+  const shop = project();
+  const listing = `process.on("exit", () => {
+    const loaded = Object.keys(require.cache).filter((path) => path !== __filename);
+    console.error(loaded.some((path) => require("fs").readFileSync(path, "utf8").includes("apply_patch")));
+  });`;
+  const env = { NODE_OPTIONS: `-r ${shop.machine.write({ "listing.cjs": listing }).path("listing.cjs")}` };
+  const start = () => shop.hook("SessionStart", { source: "startup" }, { env });
+  expect((await start()).stderr).toBe("false\n");
+  new Rollout(shop.dir).prompt("Fix the totals").reply("Half done.").save(shop.machine.home.path(".codex"));
+  expect(await start()).toMatchObject({ stderr: "true\n", context: expect.stringContaining("Fix the totals") });
+  await shop.idle();
 });
 
 test("a decision about any file of a patch is recalled, also from a subfolder with the sandbox's empty .git", async () => {

@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Action, HookEvent, HookProtocol } from "@cpr-memory/core";
-import type { HookMoment } from "@cpr-memory/core/kit";
-import { type Fields, fields, readAt, text } from "@cpr-memory/core/kit";
+import { type Fields, fields, type HookMoment, readAt, text } from "@cpr-memory/core/kit";
 import { patchedFiles } from "./patch.ts";
 import { typedText } from "./transcript/prompts.ts";
 
@@ -25,6 +24,9 @@ export const HOOK_EVENTS: Partial<Record<HookMoment["type"], { name: string; mat
   "after-compaction": { name: "PostCompact", timeout: TIMEOUT },
   "session-end": { name: "SessionEnd", timeout: END_TIMEOUT },
 };
+
+/** Set by the command of the user's own hooks. The client runs those and the project's alike, and only one may answer. */
+export const SCOPE_VARIABLE = "CODEX_HOOK_SCOPE";
 
 /** More than the record of a command with the longest output that the client keeps. */
 const TAIL_BYTES = [64 * 1024, 4 * 2 ** 20];
@@ -91,14 +93,14 @@ export const hooks: HookProtocol = {
   deadlines: { "session-end": END_TIMEOUT * 1000 },
   canReply,
 
-  parse(json): HookEvent | undefined {
+  parse(json, env): HookEvent | undefined {
     const payload = fields(JSON.parse(json));
     const sessionId = text(payload.session_id);
     const moment = sessionId ? momentOf(payload) : undefined;
     // A sub-agent's payload has the session's id, but its own transcript.
     const transcript = (!payload.agent_id && text(payload.transcript_path)) || undefined;
-    // The client runs both the user's hook and the project's, and nothing but the process tells them apart.
-    return moment && { ...moment, sessionId, transcript, cwd: text(payload.cwd) || ".", installedBy: `${process.pid}` };
+    const installedBy = env[SCOPE_VARIABLE] ?? "project";
+    return moment && { ...moment, sessionId, transcript, cwd: text(payload.cwd) || ".", installedBy };
   },
 
   reply(event, additionalContext): string {

@@ -133,6 +133,12 @@ test("a plan counts once the user approves it, and is never their own words", ()
   ]);
 });
 
+test("a prompt of `codex exec` is marked as scripted, and one typed after resuming is not", () => {
+  const session = new Rollout("/shop", { meta: { source: "exec" } }).prompt("Lint");
+  session.event("task_started", { turn_attribution: { turn_trigger: null } }).prompt("Why?");
+  expect(client().read(session)).toEqual([{ ...prompt(1, "Lint"), scripted: true }, prompt(2, "Why?")]);
+});
+
 test("a switch of branch during a turn is noticed", () => {
   const { box, home, source } = client();
   const shop = box.machine().repository();

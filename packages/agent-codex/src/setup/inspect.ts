@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import type { Consent, Environment, Inspection, Launcher, SetupTarget } from "@cpr-memory/core";
-import type { Project } from "@cpr-memory/core/kit";
-import { AGENT_COMMANDS, error, fields, gone, readJson, warning } from "@cpr-memory/core/kit";
+import { AGENT_COMMANDS, error, fields, gone, type Project, readJson, warning } from "@cpr-memory/core/kit";
 import { readConfig } from "../config.ts";
 import { isApproved, isTrusted } from "./approvals.ts";
 import { serverIn, serverLauncher } from "./mcp-table.ts";
 import { ownFiles } from "./own-files.ts";
-import { HOOKS, hooksAt, type Place, projectPlace, userPlace } from "./places.ts";
+import { hooksAt, hooksFor, type Place, projectPlace, userPlace } from "./places.ts";
 
 /** The project's first, since its settings win. */
 const placesOf = (project: Project | undefined, env: Environment): Place[] => [
@@ -48,7 +47,7 @@ export function inspect(project: Project, env: Environment): Inspection {
   }
   const mend = `Run \`${first.mend}\`.`;
   const events = installed.flatMap(({ entries }) => entries.map(({ event }) => event));
-  const lost = HOOKS.events.flatMap(({ name }) => (events.includes(name) ? [] : name));
+  const lost = hooksFor(first).events.flatMap(({ name }) => (events.includes(name) ? [] : name));
   if (lost.length > 0) problems.push(error(`${first.hooks} lacks the hooks for ${lost.join(", ")}. ${mend}`));
   if (configs.every(({ settings }) => serverIn(settings) === undefined)) {
     problems.push(warning(`The MCP server is not registered with Codex. ${mend}`));

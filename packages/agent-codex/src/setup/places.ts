@@ -1,14 +1,19 @@
 import { join } from "node:path";
 import type { Environment, SetupTarget } from "@cpr-memory/core";
-import type { Project } from "@cpr-memory/core/kit";
-import { type HookEntry, type HookSet, hookEntries, readJson, realPath } from "@cpr-memory/core/kit";
-import { HOOK_EVENTS } from "../hooks.ts";
+import { type HookEntry, type HookSet, hookEntries, type Project, readJson, realPath } from "@cpr-memory/core/kit";
+import { HOOK_EVENTS, SCOPE_VARIABLE } from "../hooks.ts";
 import { codexHome } from "../paths.ts";
 
-export const HOOKS: HookSet = {
-  agent: "codex",
-  events: Object.values(HOOK_EVENTS).map(({ name, matcher, timeout }) => ({ name, matcher, fields: { timeout } })),
-};
+export function hooksFor({ scope }: Place): HookSet {
+  // On Windows the client's shell is PowerShell.
+  const windows = process.platform === "win32";
+  const variable = windows ? `$env:${SCOPE_VARIABLE}='user'; ` : `${SCOPE_VARIABLE}=user `;
+  return {
+    agent: "codex",
+    events: Object.values(HOOK_EVENTS).map(({ name, matcher, timeout }) => ({ name, matcher, fields: { timeout } })),
+    around: [(scope === "user" ? variable : "") + (windows ? "& " : ""), ""],
+  };
+}
 
 /** Where one scope's settings are. */
 export interface Place {
@@ -38,6 +43,6 @@ export function placeOf({ scope, project }: SetupTarget, env: Environment): Plac
   return scope === "project" && project ? projectPlace(project) : userPlace(env);
 }
 
-export function hooksAt({ hooks }: Place): HookEntry[] {
-  return hookEntries(readJson(hooks), HOOKS);
+export function hooksAt(place: Place): HookEntry[] {
+  return hookEntries(readJson(place.hooks), hooksFor(place));
 }

@@ -14,7 +14,7 @@ import {
 import { readConfig } from "../config.ts";
 import { serverIn, serverLauncher, withoutServer, withServer } from "./mcp-table.ts";
 import { ownFiles } from "./own-files.ts";
-import { HOOKS, hooksAt, type Place, placeOf, userPlace } from "./places.ts";
+import { hooksAt, hooksFor, type Place, placeOf, userPlace } from "./places.ts";
 
 const EXCLUDED = ["/.codex/hooks.json", "/.codex/config.toml", "/.codex/rules/cpr.rules", "/.codex/skills/cpr-*/"];
 
@@ -51,7 +51,7 @@ function install(target: SetupTarget, { launcher, allowed }: InstallOptions, env
     (path) => checkout && git(withinOf(place, path), ["ls-files", "--", path]),
   );
   const hooks = new SettingsFile(place.hooks, target.receiptsDir);
-  if (!tracked.includes(place.hooks)) addHooks(hooks, HOOKS, launcher);
+  if (!tracked.includes(place.hooks)) addHooks(hooks, hooksFor(place), launcher);
   const files = ownFiles(place.folder, launcher, allowed);
   const changes = changed([
     ...hooks.changes({ about: "hooks" }),
@@ -81,10 +81,15 @@ export function planUninstall(target: SetupTarget, env: Environment): SetupPlan 
   const place = placeOf(target, env);
   const checkout = place.scope === "project" ? target.project?.checkout : undefined;
   const changes: FileChange[] = [];
+  const remarks: string[] = [];
   // A file that cpr never wrote to may be in any state.
   if (readText(place.hooks)?.includes("hook codex")) {
     const hooks = new SettingsFile(place.hooks, target.receiptsDir);
-    removeHooks(hooks, HOOKS);
+    // The client's approvals go by a hook's place in its list.
+    if (hooksAt(place).some(({ path }) => hooks.json.list(path.slice(0, 2)).length > Number(path[2]) + 1)) {
+      remarks.push(`Hooks of yours move up in ${place.hooks}. Trust them again in Codex's /hooks.`);
+    }
+    removeHooks(hooks, hooksFor(place));
     changes.push(...hooks.changes({ about: "hooks", within: withinOf(place, place.hooks) }));
   }
   const worktrees = checkout ? [checkout.mainRoot, ...linkedWorktrees(checkout)] : [];
@@ -93,5 +98,5 @@ export function planUninstall(target: SetupTarget, env: Environment): SetupPlan 
     changes.push(serverChange({ ...place, config }, undefined, env));
     changes.push(...ownFileChanges(ownFiles(folder, ["cpr"], []), false, withinOf(place, config)));
   }
-  return { changes: changed([...changes, ...(checkout ? [gitExclude(checkout, EXCLUDED, false)] : [])]), remarks: [] };
+  return { changes: changed([...changes, ...(checkout ? [gitExclude(checkout, EXCLUDED, false)] : [])]), remarks };
 }

@@ -43,6 +43,8 @@ export interface ThreadCursor {
   /** When the branch was last known. */
   branchAt?: number;
   side?: boolean;
+  /** Whether the turn was started by `codex exec`. */
+  scripted?: true;
   /** Whether commands and edits are recorded as items. */
   itemized?: boolean;
   /** Set while the records are another thread's: up to an ordinal, or until a turn that is younger than `thread`. */
@@ -151,6 +153,7 @@ export class ThreadReader {
     const { at } = this;
     const kept = fields(meta.history_base).end_ordinal_exclusive;
     at.side = isSide(meta);
+    at.scripted = meta.source === "exec" || undefined;
     at.branchAt = at.time;
     at.itemized = meta.history_mode === "paginated";
     const parent = text(meta.forked_from_id);
@@ -202,6 +205,10 @@ export class ThreadReader {
         return at.side || at.echo
           ? []
           : [{ type: "reply", text: textOf(event.content ?? event.message ?? event.text) }];
+      case "task_started":
+        // A session may be resumed the other way.
+        if (event.turn_attribution) at.scripted = fields(event.turn_attribution).turn_trigger === "exec" || undefined;
+        return [];
       case "task_complete":
       case "turn_complete":
         return at.side ? [{ type: "report", text: text(event.last_agent_message) }] : this.switched();
@@ -255,7 +262,8 @@ export class ThreadReader {
         { type: "plan", text: plan },
       ];
     }
-    if (typed && !isHousekeeping(typed)) return [{ type: "prompt", turn: ++at.turn, text: typed }];
+    if (typed && !isHousekeeping(typed))
+      return [{ type: "prompt", turn: ++at.turn, text: typed, scripted: at.scripted }];
     return list(parsed(answersIn(message) ?? "[]")).map(({ question, answer }) => ({
       type: "answer",
       question: text(question),
