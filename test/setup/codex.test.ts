@@ -101,6 +101,16 @@ test("two compactions in quick succession are each followed by the brief", async
   for (const _ of [1, 2]) expect(await hook(shop, "SessionStart", { source: "compact" })).toContain("Tuesdays");
 });
 
+test("skills that both the user and a project have are reported, and init leaves the user's", async () => {
+  const shop = repository();
+  await shop.cpr("init");
+  await shop.machine.repository({}, "other").cpr("init", "--global");
+  expect(said(await shop.run(["doctor"]))).toContain("skills twice");
+  await shop.cpr("init");
+  expect(Object.keys(shop.snapshot(".codex"))).toEqual(["config.toml", "hooks.json"]);
+  expect(said(await shop.run(["doctor"]))).not.toMatch(/skills twice|out of date/);
+});
+
 test("uninstall says when hooks of the user's need approval again", async () => {
   const shop = repository();
   await shop.cpr("init");

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import type { Consent, Environment, Inspection, Launcher, SetupTarget } from "@cpr-memory/core";
+import type { OwnFile } from "@cpr-memory/core/kit";
 import { AGENT_COMMANDS, error, fields, gone, type Project, readJson, warning } from "@cpr-memory/core/kit";
 import { readConfig } from "../config.ts";
 import { isApproved, isTrusted } from "./approvals.ts";
@@ -52,11 +53,15 @@ export function inspect(project: Project, env: Environment): Inspection {
   if (configs.every(({ settings }) => serverIn(settings) === undefined)) {
     problems.push(warning(`The MCP server is not registered with Codex. ${mend}`));
   }
-  const stale = ownFiles(first.folder, first.entries[0]?.launcher as unknown as Launcher, AGENT_COMMANDS)
-    .filter(({ foreign, present, text }) => !foreign && present !== text)
-    .map(({ path }) => relative(first.folder, path));
-  if (stale.length > 0)
-    problems.push(warning(`Missing or out of date in ${first.folder}: ${stale.join(", ")}. ${mend}`));
+  // With both sets of hooks, the skills are the user's.
+  const { folder, entries } = installed.at(-1) ?? first;
+  const filesIn = (each: string): OwnFile[] =>
+    ownFiles(each, entries[0]?.launcher as unknown as Launcher, AGENT_COMMANDS).filter(({ foreign }) => !foreign);
+  const stale = filesIn(folder).flatMap(({ path, present, text }) => (present === text ? [] : relative(folder, path)));
+  if (stale.length > 0) problems.push(warning(`Missing or out of date in ${folder}: ${stale.join(", ")}. ${mend}`));
+  if (folder !== first.folder && filesIn(first.folder).some(({ present }) => present !== undefined)) {
+    problems.push(warning(`Codex has cpr's skills twice, and so finds neither by name. ${mend}`));
+  }
   return { hooks, problems };
 }
 

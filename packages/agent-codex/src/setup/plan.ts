@@ -14,7 +14,7 @@ import {
 import { readConfig } from "../config.ts";
 import { serverIn, serverLauncher, withoutServer, withServer } from "./mcp-table.ts";
 import { ownFiles } from "./own-files.ts";
-import { hooksAt, hooksFor, type Place, placeOf, userPlace } from "./places.ts";
+import { hooksAt, hooksFor, type Place, placeOf, projectPlace, userPlace } from "./places.ts";
 
 const EXCLUDED = ["/.codex/hooks.json", "/.codex/config.toml", "/.codex/rules/cpr.rules", "/.codex/skills/cpr-*/"];
 
@@ -52,11 +52,16 @@ function install(target: SetupTarget, { launcher, allowed }: InstallOptions, env
   );
   const hooks = new SettingsFile(place.hooks, target.receiptsDir);
   if (!tracked.includes(place.hooks)) addHooks(hooks, hooksFor(place), launcher);
-  const files = ownFiles(place.folder, launcher, allowed);
+  // The client takes a skill's name for neither skill if both the user and the project have it.
+  const shared = place.scope === "user" || hooksAt(userPlace(env)).length > 0 ? userPlace(env) : place;
+  const local = target.project && projectPlace(target.project);
+  const files = ownFiles(shared.folder, launcher, allowed);
+  const doubles = local && local.folder !== shared.folder ? ownFiles(local.folder, launcher, allowed) : [];
   const changes = changed([
     ...hooks.changes({ about: "hooks" }),
     ...(tracked.includes(place.config) ? [] : [serverChange(place, launcher, env)]),
-    ...ownFileChanges(files, true, withinOf(place, place.config)),
+    ...ownFileChanges(files, true, shared.folder),
+    ...ownFileChanges(doubles, false, local?.folder ?? ""),
     ...(checkout ? [gitExclude(checkout, EXCLUDED, true)] : []),
   ]);
   const lacking = tracked.map((path) => (path === place.hooks ? "hooks" : "MCP server")).join(" and no ");
