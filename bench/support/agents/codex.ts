@@ -31,7 +31,13 @@ const agent: BenchAgent = {
     const error = "TypeError: loadx is not a function";
     const session = new Rollout(dir).prompt("Fix the totals").edit("src/money.ts").command("npm test", error, 1);
     const transcript_path = session.reply("Done.").save(machine.home.path(".codex"));
-    const sent = (hook_event_name: string, fields = {}) => ({ hook_event_name, session_id: session.id, transcript_path, cwd: dir, ...fields });
+    const sent = (hook_event_name: string, fields = {}) => ({
+      hook_event_name,
+      session_id: session.id,
+      transcript_path,
+      cwd: dir,
+      ...fields,
+    });
     const patch = { command: "*** Begin Patch\n*** Update File: src/t.ts\n@@\n*** End Patch" };
     const bash = { tool_name: "Bash", tool_input: { command: "npm test" }, tool_use_id: "call_1" };
     return {
