@@ -99,6 +99,7 @@ export {
   type IndexChange,
   IndexDamaged,
   IndexErased,
+  IndexUnavailable,
   IndexUnwritable,
   type Query,
   type SearchIndex,

@@ -6,13 +6,14 @@ import {
   type IndexChange,
   IndexDamaged,
   IndexErased,
+  IndexUnavailable,
   ifPresent,
   makeFolder,
   type Query,
   type SearchIndex,
   writeInPlace,
 } from "@cpr-memory/core/kit";
-import { Connection, IndexUnavailable } from "./store/connection.ts";
+import { Connection } from "./store/connection.ts";
 import { explained } from "./store/failures.ts";
 import { wordsToStem } from "./store/lexicon.ts";
 import { LAYOUT, TABLES } from "./store/schema.ts";

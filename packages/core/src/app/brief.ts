@@ -1,5 +1,4 @@
-import type { Lazy, Provider } from "../base/container.ts";
-import { lazy, provide } from "../base/container.ts";
+import { type Lazy, lazy, type Provider, provide } from "../base/container.ts";
 import { isExpected, messageOf } from "../base/errors.ts";
 import { currentBranch } from "../base/places/checkout.ts";
 import type { Project } from "../base/places/project.ts";
@@ -7,8 +6,7 @@ import { counted } from "../base/wording.ts";
 import { type Briefer, type BriefRequest, newBriefer } from "../features/brief/briefer.ts";
 import type { Part } from "../features/brief/part.ts";
 import type { Brief } from "../features/brief/render.ts";
-import type { RenderOptions } from "../features/brief/renderer.ts";
-import { type BriefRenderer, briefRenderer } from "../features/brief/renderer.ts";
+import { type BriefRenderer, briefRenderer, type RenderOptions } from "../features/brief/renderer.ts";
 import type { LessonReader } from "../features/capture/lesson-reader.ts";
 import type { MemorySearch } from "../features/search/memory-search.ts";
 import { describeArrival, syncNotices } from "../features/sync/status/notices.ts";
@@ -17,8 +15,7 @@ import type { Settings } from "../model/settings.ts";
 import { plugins, project, settings } from "../workspace/context.ts";
 import { files, type MemoryFiles } from "../workspace/memory/files.ts";
 import { type Lessons, lessons } from "../workspace/memory/lessons.ts";
-import type { ListedSession } from "../workspace/memory/session-catalog.ts";
-import { type SessionCatalog, sessionCatalog } from "../workspace/memory/session-catalog.ts";
+import { type ListedSession, type SessionCatalog, sessionCatalog } from "../workspace/memory/session-catalog.ts";
 import type { PluginHost } from "../workspace/plugins/host.ts";
 import { type FailureLog, failures } from "../workspace/state/failure-log.ts";
 
@@ -66,16 +63,18 @@ export class FullBrief {
     const count = `${counted(failed.length, "hook failure")} (\`cpr status\` has more)`;
     const branch = currentBranch(this.project.checkout);
     const unread = (await this.lessons.best()).unread ? await this.readEarlier() : [];
+    const noSearch = topic && (await (await this.search()).whyUnavailable());
     return this.newBriefer().parts({
       ...options,
       sessions: options.sessions ?? this.settings.resume.sessions,
       branch,
       lessons: (await this.lessons.best({ branch })).ranked,
-      related: topic ? { topic, sessions: await this.sessionsAbout(topic) } : undefined,
+      related: topic && !noSearch ? { topic, sessions: await this.sessionsAbout(topic) } : undefined,
       whole: isWhole(options),
       arrivals: this.sync.arrivals(delivered).flatMap((arrival) => describeArrival(arrival) ?? []),
       notices: [
         ...notices,
+        ...(noSearch ? [`This lacks the sessions about "${topic}". ${noSearch}`] : []),
         ...unread,
         ...failed.slice(-1).map(({ message }) => `${count}. Last: ${message}`),
         ...syncNotices(this.sync.spaces()),

@@ -2,6 +2,7 @@ import { type Provider, provide } from "../base/container.ts";
 import { findHome } from "../base/places/home.ts";
 import { findProject } from "../base/places/project.ts";
 import { type TranscriptHealth, transcriptHealth } from "../features/capture/transcript-health.ts";
+import { type MemorySearch, memorySearch } from "../features/search/memory-search.ts";
 import { AgentHealth, asProblem } from "../features/setup/agent-health.ts";
 import { type SettingsHealth, settingsHealth } from "../features/setup/settings-health.ts";
 import { type Remotes, remotes } from "../features/sync/remote/remotes.ts";
@@ -23,6 +24,7 @@ export class Doctor {
     private readonly transcripts: TranscriptHealth,
     private readonly routes: Routes,
     private readonly remotes: Remotes,
+    private readonly search: MemorySearch,
   ) {}
 
   async check(): Promise<Check[]> {
@@ -31,6 +33,8 @@ export class Doctor {
       areas.settings?.push(...this.settings.unknownNames());
       areas.hooks?.push(...(await this.transcripts.problems()));
       areas.memory?.push(...this.settings.folderProblems());
+      const noSearch = await this.search.whyUnavailable();
+      if (noSearch) areas.memory?.push(error(noSearch));
       areas.sync?.push(...(await this.remoteProblems()));
     }
     return Object.entries(areas).map(([name, problems]) => ({ name: name as Area, problems }));
@@ -46,7 +50,14 @@ export class Doctor {
   }
 }
 
-export const doctor: Provider<Doctor> = provide(Doctor, [examiner, settingsHealth, transcriptHealth, routes, remotes]);
+export const doctor: Provider<Doctor> = provide(Doctor, [
+  examiner,
+  settingsHealth,
+  transcriptHealth,
+  routes,
+  remotes,
+  memorySearch,
+]);
 
 /** What can be checked in a folder whose workspace did not open, for this `cause`. */
 export async function checkUnopened(cause: unknown, agents: Agents, cwd: string): Promise<Check[]> {

@@ -1,3 +1,4 @@
+import { CprError } from "../base/errors.ts";
 import type { Tier } from "../model/documents/schema.ts";
 
 /** A run of a unit's lines that all count the same. */
@@ -88,8 +89,8 @@ export interface Hit extends Omit<Unit, "context" | "zones"> {
 }
 
 /**
- * A disposable cache that several processes use at once. A method throws `IndexDamaged` or `IndexUnwritable` when that
- * is why it failed.
+ * A disposable cache that several processes use at once. A method throws `IndexDamaged`, `IndexUnwritable` or
+ * `IndexUnavailable` when that is why it failed.
  */
 export interface SearchIndex {
   /** The caller's note of what has been indexed. */
@@ -115,6 +116,11 @@ export class IndexDamaged extends Error {
 
 export class IndexUnwritable extends Error {
   override readonly name: string = "IndexUnwritable";
+}
+
+/** It cannot run on this machine. The message says what is missing, and `erase` still works. */
+export class IndexUnavailable extends CprError {
+  override readonly name: string = "IndexUnavailable";
 }
 
 export class IndexErased extends Error {

@@ -1,15 +1,11 @@
 import { createRequire } from "node:module";
-import { CprError } from "@cpr-memory/core/kit";
+import { IndexUnavailable } from "@cpr-memory/core/kit";
 import type Database from "libsql";
 
 export type Value = string | number | null;
 
 /** A writer holds the file for one batch, which takes far less. */
 const BUSY_MS = 30_000;
-
-export class IndexUnavailable extends CprError {
-  override readonly name: string = "IndexUnavailable";
-}
 
 /** Loaded late, since its binary is an optional package that some systems lack, and an index is erased without it. */
 function driver(): typeof Database {

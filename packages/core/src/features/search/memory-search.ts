@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { CprError, messageOf, UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
 import type { Settings } from "../../model/settings.ts";
@@ -8,11 +7,9 @@ import type { Filters, SearchIndex } from "../../ports/search-index.ts";
 import { clock, plugins, settings, stateDir } from "../../workspace/context.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
 import { NOTE_KINDS } from "./filters.ts";
-import type { Indexer, RefreshOptions } from "./indexer.ts";
-import { indexer } from "./indexer.ts";
+import { type Indexer, indexer, type RefreshOptions } from "./indexer.ts";
 import { resultsOf, type SearchResult, withoutEchoes } from "./results.ts";
-import type { SearchedFiles } from "./searched-files.ts";
-import { searchedFiles } from "./searched-files.ts";
+import { type SearchedFiles, searchedFiles } from "./searched-files.ts";
 
 export const DEFAULT_LIMIT = 10;
 export const MAX_LIMIT = 1000;
@@ -82,7 +79,23 @@ export class MemorySearch {
 
   /** Looks at every file, so it also finds an edit inside the vault. It returns a message for each that it could not read. */
   refresh(): Promise<string[]> {
-    return this.writing(() => this.mending((index) => this.indexer.refresh(index, { thorough: true })));
+    return this.writing(() => this.mending((index) => this.indexer.refresh(index, { thorough: true }))).catch(
+      (error: Error) => {
+        // Whoever searches is told. It is no failure of each session's background work.
+        if (error.name !== "IndexUnavailable") throw error;
+        return [error.message];
+      },
+    );
+  }
+
+  /** Why search cannot run on this machine, if it cannot. Nothing is written. */
+  async whyUnavailable(): Promise<string | undefined> {
+    try {
+      await (await this.open("in memory")).state();
+    } catch (error) {
+      if ((error as Error).name === "IndexUnavailable") return messageOf(error);
+    }
+    return undefined;
   }
 
   /** Leaves no byte of any text in the index, also under a running MCP server. Call it after the text has left the files. */
