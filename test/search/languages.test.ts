@@ -15,6 +15,8 @@ const NOTES = {
   spanish: ["Las migraciones se ejecutan después del despliegue", "migración", "ejecutar", "despliegues"],
   french: ["L'authentification échoue avec les journaux chiffrés", "journal", "échouer", "d'authentification"],
   portuguese: ["As permissões foram atualizadas ontem", "permissão", "atualizar", "permissao"],
+  "portuguese-plural": ["Recusamos os cartões", "cartão"],
+  "turkish-past": ["Dosyayı yükledik", "yüklemek"],
   italian: ["Le fatture vengono spedite dall'archivio", "fattura", "spedire", "l'archivio"],
   polish: ["Wersja zapasowa trafia do magazynu", "zapasowej", "magazynie"],
   turkish: ["Veritabanındaki kullanıcıları API'yi çağırmadan İZLİYORUZ", "veritabanı", "kullanıcılar", "API'den"],

@@ -14,6 +14,8 @@ const MIN_STEM = 3;
 /** Fewer letters are in too many words by chance. Arabic and Hebrew write no short vowels, so three say as much. */
 const MIN_PART = 4;
 const MIN_CUT_PART = 6;
+const MAX_ENDING = 3;
+const ACCENTED = /[\u00c0-\u024f]/;
 const ABJAD = /^[\u05d0-\u06ff]/;
 /** It has no stemmer, and joins words on at both ends. */
 const HEBREW = /^[\u05d0-\u05ea]/;
@@ -40,6 +42,12 @@ function holds(word: string, part: string): boolean {
 function isPartOf(word: string, other: string): boolean {
   if (ABJAD.test(other)) return cores(other, MIN_STEM).some((core) => word.includes(core));
   return other.length >= MIN_PART && [other, ...cores(other, MIN_CUT_PART)].some((part) => holds(word, part));
+}
+
+/** Looser than English bears, where "status" would find "static". */
+function differInEnding(word: string, other: string): boolean {
+  const opening = word.slice(0, Math.max(word.length - MAX_ENDING, MIN_PART));
+  return opening.length >= MIN_PART && other.startsWith(opening) && other.length <= opening.length + MAX_ENDING;
 }
 
 /** The lines that `pattern` is found in. One pass over one text is many times quicker than a test of each word. */
@@ -75,7 +83,11 @@ export function relativesOf(written: string, known: string, stemmers: Stemmer[])
       other.includes(stem.slice(0, Math.max(stem.length - 1, MIN_STEM))) && fold(stemmer(spelling)) === stem;
     if (other === word) continue;
     if (stems.some(isForm)) found.forms.push(other);
-    else if (parts.some((part) => part.length >= shortest && holds(other, part)) || isPartOf(word, other)) {
+    else if (
+      parts.some((part) => part.length >= shortest && holds(other, part)) ||
+      isPartOf(word, other) ||
+      (ACCENTED.test(written + spelling) && differInEnding(word, other))
+    ) {
       found.kin.push(other);
     }
   }
