@@ -8,7 +8,7 @@ import { shellResult } from "./shell.ts";
 /** The call never ran, so it says nothing about the work. */
 const NOT_RUN =
   /^(?:Tool execution (?:denied|blocked|for )|Tool "[^"]*" not found|params(?:\/\S+)? must |Command injection detected)/;
-const MODIFIED = /\[System\] Tool input parameters \([^)]*\) were modified by a hook before execution\./;
+const MODIFIED = /\[System\] Tool input parameters (?:\([^)]*\) )?were modified by a hook before execution\./;
 const STATUSES: Record<string, TaskStatus> = {
   in_progress: "started",
   completed: "closed",
