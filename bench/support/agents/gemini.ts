@@ -45,7 +45,11 @@ const agent: BenchAgent = {
         return sent("BeforeAgent", { prompt: "How does billing work?" });
       }),
       "before an edit": sent("AfterTool", { tool_name: "replace", tool_input: { file_path: "src/t.ts" } }),
-      "failed command": sent("AfterTool", { tool_name: "run_shell_command", tool_input: { command: "npm test" }, tool_response: failed }),
+      "failed command": sent("AfterTool", {
+        tool_name: "run_shell_command",
+        tool_input: { command: "npm test" },
+        tool_response: failed,
+      }),
       "sub-agent's start": sent("BeforeTool", { tool_name: "invoke_agent", tool_input: { agent_name: "generalist" } }),
       "end of a turn": sent("AfterAgent"),
       "end of the session": sent("SessionEnd"),
