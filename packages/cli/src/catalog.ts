@@ -5,9 +5,11 @@ export const CATALOG: Record<string, Record<string, string>> = {
     search: "Search all of memory",
     show: "Show one entry, or part of a file",
     remember: "Keep a fact or a rule in MEMORY.md",
-    todo: "Add, start, block, finish and list the tasks in TODO.md",
+    todo: "Add, start, block, finish, drop and list the tasks in TODO.md",
     decide: "Record a decision and its reasons in DECISIONS.md",
     note: "Add a discovery, a blocker or a next action to NOTES.md",
+    forget: "Take back an entry or a lesson, restorably",
+    edit: "Reword an entry or a lesson",
     status: "Show the state of memory, hooks and sync",
   },
   "Set up": {

@@ -1,6 +1,12 @@
+import {
+  type Corrected,
+  type Corrector,
+  correctedReply,
+  corrector,
+  recordedRemarks,
+} from "@cpr-memory/core/features/correct";
 import { oneLine, shorten, UsageError } from "@cpr-memory/core/kit";
-import type { Recorded, Recorder } from "@cpr-memory/core/workspace";
-import { recorder } from "@cpr-memory/core/workspace";
+import { type Recorded, type Recorder, recorder } from "@cpr-memory/core/workspace";
 import { memoryWorkspace } from "./command.ts";
 import { readStdin } from "./terminal/input.ts";
 import { output } from "./terminal/output.ts";
@@ -20,7 +26,8 @@ export function chosen<Name extends string>(options: Partial<Record<Name, unknow
 
 export function reportRecorded(options: { json?: boolean }, verb: string, recorded: Recorded): void {
   const { id, path, text, changed } = recorded;
-  output(options, recorded, () => `${changed ? verb : "Already"} in ${path} (${id}): ${shorten(oneLine(text), 100)}`);
+  const stored = `${changed ? verb : "Already"} in ${path} (${id}): ${shorten(oneLine(text), 100)}`;
+  output(options, recorded, () => [stored, ...recordedRemarks(recorded, (old) => `run: cpr forget ${old}`)].join("\n"));
 }
 
 /** Runs one recording in the current project and says what was stored where. */
@@ -30,4 +37,13 @@ export async function record(
   work: (recorder: Recorder) => Promise<Recorded>,
 ): Promise<void> {
   reportRecorded(options, verb, await work((await memoryWorkspace()).get(recorder)));
+}
+
+/** The same for a correction, whose reply says how to undo it. */
+export async function correct(
+  options: { json?: boolean },
+  verb: string,
+  work: (corrector: Corrector) => Promise<Corrected>,
+): Promise<void> {
+  output(options, await work((await memoryWorkspace()).get(corrector)), (corrected) => correctedReply(verb, corrected));
 }

@@ -1,12 +1,14 @@
+import { corrector } from "@cpr-memory/core/features/correct";
 import type { Command } from "commander";
-import { withExamples } from "../command.ts";
-import { chosen, record, TEXT_HELP, textOf } from "../recording.ts";
+import { memoryWorkspace, withExamples } from "../command.ts";
+import { chosen, reportRecorded, TEXT_HELP, textOf } from "../recording.ts";
 
 interface Options {
   pin?: boolean;
   user?: boolean;
   private?: boolean;
   topic?: string;
+  supersedes?: string;
   json?: boolean;
 }
 
@@ -21,10 +23,12 @@ export default function define(command: Command): void {
     .option("--user", "put it in your profile, for every project")
     .option("--private", "keep it from the team")
     .option("--topic <name>", "put it in topics/<name>.md, which is loaded on demand")
+    .option("--supersedes <id>", "forget the entry or lesson that it replaces, by its id or its words")
     .option("--json", "print JSON")
     .action(async (words: string[], options: Options) => {
       const space = chosen(options, ["user", "private"]);
       const text = await textOf(words);
-      await record(options, "Remembered", (recorder) => recorder.remember(text, { ...options, space }));
+      const memory = (await memoryWorkspace()).get(corrector);
+      reportRecorded(options, "Remembered", await memory.remember(text, { ...options, space }));
     });
 }

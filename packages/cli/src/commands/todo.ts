@@ -3,7 +3,7 @@ import { TASK_STATUSES, type TaskStatus, TODO } from "@cpr-memory/core/kit";
 import { newReader, type Task, tasksIn } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
-import { record, TEXT_HELP, textOf } from "../recording.ts";
+import { correct, record, TEXT_HELP, textOf } from "../recording.ts";
 import { columns } from "../terminal/columns.ts";
 import { output } from "../terminal/output.ts";
 
@@ -80,6 +80,13 @@ export default function define(todo: Command): void {
     ),
     "cpr todo edit k3f9x2 --status pending",
   );
+
+  withExamples(todo.command("drop").description("Take back a task that will not be done"), "cpr todo drop k3f9x2")
+    .argument("<task...>", "its id, its text, or a part of its text")
+    .option("--json", "print JSON")
+    .action((words: string[], options: Options) =>
+      correct(options, "Dropped", (memory) => memory.dropTask(words.join(" "))),
+    );
 
   withExamples(todo.command("list", { isDefault: true }).description("List the open tasks"), "cpr todo list --all")
     .option("--all", "completed ones too")

@@ -71,3 +71,10 @@ export function rawFolder(name: string): string {
 
 /** What was taken back with `cpr forget`. */
 export const FORGOTTEN: FileRef = { space: "private", path: "forgotten.md" };
+/** What `cpr review` has been through. */
+export const REVIEWED: FileRef = { space: "private", path: "reviewed.md" };
+
+/** These two are about memory, and are not memory: nothing in them is briefed, recalled or found. */
+export function isCorrections({ space, path }: FileRef): boolean {
+  return space === "private" && (path === FORGOTTEN.path || path === REVIEWED.path);
+}

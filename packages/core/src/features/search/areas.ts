@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isExpected, messageOf } from "../../base/errors.ts";
-import { belongsTo, isDerived, SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
+import { belongsTo, isCorrections, isDerived, SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
 import { isLeftover } from "../../workspace/memory/leftovers.ts";
 
@@ -99,7 +99,11 @@ function areasOf(files: MemoryFiles, space: Space): Area[] {
       root,
       top,
       (path, name, siblings) =>
-        belongsTo(space, path) && !isLeftover(name, siblings) && !apart.includes(path) && !isDerived({ space, path }),
+        belongsTo(space, path) &&
+        !isLeftover(name, siblings) &&
+        !apart.includes(path) &&
+        !isDerived({ space, path }) &&
+        !isCorrections({ space, path }),
     );
 
   const rest = (): Listing => {

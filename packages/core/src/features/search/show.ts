@@ -8,7 +8,7 @@ import { parseDocument } from "../../model/documents/document.ts";
 import { idOf } from "../../model/documents/ids.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { supersededAmong } from "../../model/documents/schemas/decisions.ts";
-import { SPACES } from "../../model/spaces.ts";
+import { isCorrections, SPACES } from "../../model/spaces.ts";
 import { Credits } from "../../workspace/memory/credits.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
 import type { SessionCatalog } from "../../workspace/memory/session-catalog.ts";
@@ -98,7 +98,7 @@ export class Viewer {
   private async entry(id: string): Promise<Shown | undefined> {
     const all = SPACES.flatMap((space) => this.files.memory.list(space))
       .map((file) => ({ file, schema: this.schemas.forPath(file.path) }))
-      .filter(({ schema }) => schema.name !== "session" && schema.name !== "raw")
+      .filter(({ file, schema }) => !isCorrections(file) && schema.name !== "session" && schema.name !== "raw")
       .sort((a, b) => a.schema.tier.localeCompare(b.schema.tier));
     const credits = new Credits(this.files.memory);
     for (const { file, schema } of all) {

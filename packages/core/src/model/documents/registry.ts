@@ -1,4 +1,5 @@
 import type { DocumentSchema } from "./schema.ts";
+import { correctionsSchema } from "./schemas/corrections.ts";
 import { decisionsSchema } from "./schemas/decisions.ts";
 import { memorySchema, profileSchema, topicSchema } from "./schemas/facts.ts";
 import { failuresSchema, patternsSchema } from "./schemas/knowledge.ts";
@@ -21,6 +22,7 @@ const BUILT_IN: DocumentSchema[] = [
   eventsSchema,
   rawSchema,
   archiveSchema,
+  correctionsSchema,
 ];
 
 // Schemas need only `*` and `**`, and a glob library would add a tenth to the time of every hook.

@@ -88,6 +88,12 @@ export function relationOf(a: Claim, b: Claim): "repeats" | "contradicts" | unde
   return same ? "repeats" : undefined;
 }
 
+/** The same but for one word on each side, which may be its rival: "the main database is Postgres", and "… is MySQL". */
+export function resembles(a: Claim, b: Claim): boolean {
+  const shared = sharedCount(a.terms, b.terms);
+  return shared >= 2 && shared >= Math.max(a.terms.size, b.terms.size) - 1;
+}
+
 /** Whether two texts say the same, in nearly the same words. */
 export const repeats = (a: string, b: string): boolean => relationOf(claimOf(a), claimOf(b)) === "repeats";
 

@@ -6,6 +6,9 @@ import { scoreOf } from "./score.ts";
 /** Only the latest texts with a term are looked at: two that are alike also share a rarer one. */
 const MOST_PER_TERM = 40;
 
+/** An agent repeats what it has just been told to forget, or what it still has in its context. */
+const AGENT_ECHO_MS = 86_400_000;
+
 /** Finds the texts that may be related to one, without comparing all with all. */
 class Related<T> {
   private readonly byTerm = new Map<string, { claim: Claim; value: T }[]>();
@@ -43,10 +46,11 @@ export function rankLessons<T extends SessionLesson>(lessons: readonly T[], stan
   // The user's rules are placed first, then the user's other words, so that nothing weaker absorbs them.
   for (const lesson of lessons.toSorted((a, b) => standingOf(b) - standingOf(a) || b.time - a.time)) {
     const claim = claimOf(lesson.text);
+    const time = lesson.by === "agent" ? lesson.time - AGENT_ECHO_MS : lesson.time;
     const isBarred =
-      lesson.time <= (taken.get(lesson.text) ?? Number.NEGATIVE_INFINITY) ||
+      time <= (taken.get(lesson.text) ?? Number.NEGATIVE_INFINITY) ||
       [...barred.to(claim)].some(
-        ([{ until }, relation]) => until === undefined || (relation === "repeats" && lesson.time <= until),
+        ([{ until }, relation]) => until === undefined || (relation === "repeats" && time <= until),
       );
     const related = [...later.to(claim)];
     const overruling = related.find(

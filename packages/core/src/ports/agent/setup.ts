@@ -2,12 +2,12 @@ import type { FileChange } from "../../base/files/changes.ts";
 import type { Project } from "../../base/places/project.ts";
 
 /**
- * What an agent may run without asking: commands that read memory or add to it. Those that approve, share, delete,
- * rewrite the project's files or move private text to the team stay with the user.
+ * What an agent may run without asking: commands that read memory, add to it or correct it restorably. Those that
+ * approve, share, delete for good, rewrite the project's files or move private text to the team stay with the user.
  */
 export const AGENT_COMMANDS: readonly string[] = [
   ...["resume", "search", "show", "log", "history", "status", "lint"],
-  ...["remember", "todo", "decide", "note", "scratch", "record"],
+  ...["remember", "todo", "decide", "note", "scratch", "record", "forget", "edit"],
   ...["success", "failure", "search", "list"].map((verb) => `knowledge ${verb}`),
 ];
 

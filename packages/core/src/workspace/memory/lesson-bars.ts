@@ -2,6 +2,8 @@ import type { Provider } from "../../base/container.ts";
 import { provide } from "../../base/container.ts";
 import { fingerprint } from "../../base/files/read.ts";
 import { supersededAmong } from "../../model/documents/schemas/decisions.ts";
+import { wordsOf } from "../../model/documents/words.ts";
+import { forgettingsIn } from "../../model/edits/forgotten.ts";
 import type { Standpoint } from "../../model/lessons/score.ts";
 import { DECISIONS, FORGOTTEN, MEMORY, NOTES, PRIVATE_MEMORY, PROFILE, TODO } from "../../model/spaces.ts";
 import { type EventLog, events } from "./event-log.ts";
@@ -28,15 +30,25 @@ export class LessonBars {
     return [...CURATED, FORGOTTEN].map((file) => fingerprint(this.files.absolute(file))).join();
   }
 
+  /** What was taken back with a command, oldest first. */
+  async forgotten(): Promise<{ text: string; time: number }[]> {
+    const records = forgettingsIn(await this.newReader().document(FORGOTTEN));
+    return records.flatMap(({ text, also, time }) =>
+      [text, ...also].map((each) => ({ text: each, time: Date.parse(time) })),
+    );
+  }
+
   async read(): Promise<Pick<Standpoint, "curated" | "forgotten">> {
     const reader = this.newReader();
     const documents = await Promise.all(CURATED.map((file) => reader.document(file)));
     const entries = documents.flatMap((document) => document.entries);
     const superseded = supersededAmong(documents[CURATED.indexOf(DECISIONS)]?.entries ?? []);
     const deleted = (await reader.events(this.events, { limit: EVENTS, withGone: true })).filter(({ gone }) => gone);
+    const forgotten = await this.forgotten();
+    const byHand = deleted.filter(({ text }) => forgotten.every((each) => each.text !== text));
     return {
-      curated: entries.flatMap((entry) => (superseded.has(entry) ? [] : entry.title)),
-      forgotten: deleted.map(({ text, time }) => ({ text, time: Date.parse(time) + ECHO_MS })),
+      curated: entries.flatMap((entry) => (superseded.has(entry) ? [] : (wordsOf(entry).split("\n", 1)[0] ?? ""))),
+      forgotten: [...byHand.map(({ text, time }) => ({ text, time: Date.parse(time) + ECHO_MS })), ...forgotten],
     };
   }
 }

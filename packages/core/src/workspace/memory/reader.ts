@@ -58,6 +58,11 @@ export class MemoryReader {
     return spaces.flatMap((space) => this.attempt(() => this.files.list(space, folder)) ?? []);
   }
 
+  /** False for a file that no schema owns, which may not even be text. */
+  hasEntries({ path }: FileRef): boolean {
+    return this.schemas.forPath(path).paths.length > 0;
+  }
+
   label(file: FileRef): string {
     return this.files.label(file);
   }

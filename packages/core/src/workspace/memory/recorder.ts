@@ -30,9 +30,12 @@ import {
 import { type Identity, identity } from "../config/identity.ts";
 import { clock } from "../context.ts";
 import { documents, type MemoryDocuments } from "./documents.ts";
+import { readEntries } from "./entries.ts";
 import { cleanFields, cleanLine, cleanText } from "./entry-text.ts";
 import { type EventLog, events } from "./event-log.ts";
 import { files, type MemoryFiles } from "./files.ts";
+import { type NewReader, newReader } from "./reader.ts";
+import { type Relation, relatedTo } from "./related.ts";
 import { noteWritten } from "./unsynced.ts";
 
 export interface Recorded {
@@ -43,6 +46,18 @@ export interface Recorded {
   text: string;
   /** False if memory said this already. */
   changed: boolean;
+  /** The entries that a new one seems to contradict, repeat or resemble. Absent if there are none. */
+  related?: (Mentioned & { relation: Relation })[];
+  /** What a fact took the place of. */
+  superseded?: Mentioned;
+}
+
+type Mentioned = Pick<Recorded, "id" | "path" | "text">;
+
+export interface FactOptions {
+  pin?: boolean;
+  space?: Space;
+  topic?: string;
 }
 
 export interface DecisionDetails {
@@ -89,9 +104,10 @@ export class Recorder {
     private readonly events: EventLog,
     private readonly identity: Identity,
     private readonly clock: Clock,
+    private readonly newReader: NewReader,
   ) {}
 
-  async remember(typed: string, options: { pin?: boolean; space?: Space; topic?: string } = {}): Promise<Recorded> {
+  async remember(typed: string, options: FactOptions = {}): Promise<Recorded> {
     const { pin = false, space = "shared", topic } = options;
     if (pin && topic !== undefined)
       throw new UsageError("A topic is not in the brief, so pin the fact or give a topic.");
@@ -208,13 +224,13 @@ export class Recorder {
     });
   }
 
-  private apply(
+  private async apply(
     file: FileRef,
     action: string,
     edit: (document: Document, stamp: Stamp) => Edit | Promise<Edit>,
   ): Promise<Recorded> {
     const stamp = { id: randomId(), author: this.identity.author };
-    return this.files.locked(file.space, async () => {
+    const recorded = await this.files.locked(file.space, async () => {
       const before = this.documents.read(file);
       const { document, text, id = stamp.id } = await edit(before, stamp);
       const changed = document.source !== before.source;
@@ -225,7 +241,20 @@ export class Recorder {
       }
       return { id, path: this.files.label(file), text, changed };
     });
+    const related = recorded.id === stamp.id && file !== SCRATCHPAD ? await this.relatedTo(stamp.id) : [];
+    return related.length > 0 ? { ...recorded, related } : recorded;
+  }
+
+  private async relatedTo(id: string): Promise<NonNullable<Recorded["related"]>> {
+    const all = await readEntries(this.files, this.newReader());
+    const added = all.find((each) => each.id === id);
+    return (added ? relatedTo(added, all) : []).map(({ other: { id, file, text }, relation }) => ({
+      id,
+      path: this.files.label(file),
+      text,
+      relation,
+    }));
   }
 }
 
-export const recorder: Provider<Recorder> = provide(Recorder, [files, documents, events, identity, clock]);
+export const recorder: Provider<Recorder> = provide(Recorder, [files, documents, events, identity, clock, newReader]);

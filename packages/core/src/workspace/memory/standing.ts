@@ -1,5 +1,5 @@
 import { isExpected } from "../../base/errors.ts";
-import { type FileRef, type Space, vaultFolder } from "../../model/spaces.ts";
+import { type FileRef, isCorrections, type Space, vaultFolder } from "../../model/spaces.ts";
 import type { MemoryEvent } from "./event.ts";
 import type { MemoryFiles } from "./files.ts";
 import { withoutPhrases } from "./recap-phrases.ts";
@@ -25,6 +25,7 @@ export class Standing {
     const says = (words: string): boolean => this.any((wordings) => wordings.says(words));
     switch (action.split(".")[0]) {
       case "remember":
+      case "edit":
       case "todo":
       case "decide":
       case "note":
@@ -62,7 +63,7 @@ export class Standing {
 
   private any(test: (wordings: Wordings) => boolean): boolean {
     const { files, space, read } = this;
-    read.main ??= this.wordingsOf(files.list(space, "", () => false));
+    read.main ??= this.wordingsOf(files.list(space, "", () => false).filter((file) => !isCorrections(file)));
     if (test(read.main)) return true;
     read.rest ??= this.wordingsOf(
       files.list(space, "", (folder) => !RECORDS.test(folder)).filter(({ path }) => path.includes("/")),

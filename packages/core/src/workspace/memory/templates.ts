@@ -7,6 +7,8 @@ const TEMPLATES: Record<string, string> = {
   "DECISIONS.log": "# Decisions\n",
   "NOTES.md": "# Notes\n",
   "scratchpad.md": "# Scratchpad\n",
+  "forgotten.md": "# Forgotten\n",
+  "reviewed.md": "# Reviewed\n",
 };
 
 /** What a file starts as: headings only, so that a new memory holds nothing that nobody wrote. */

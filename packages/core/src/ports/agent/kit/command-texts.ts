@@ -141,7 +141,7 @@ cpr resume 5 -- 'token refresh'
 /** Teaches the model to record reasons as it works, where the client has skills. */
 export const MEMORY_SKILL: Pick<CommandText, "description" | "body"> = {
   description:
-    'Keeps project memory with cpr. Use when a decision is made or an approach fails, when the user corrects you, or when they say "remember", "wrap up" or "where were we".',
+    'Keeps project memory with cpr. Use when a decision is made or an approach fails, when the user corrects you, or when they say "remember", "forget", "wrap up" or "where were we".',
   body: `\
 cpr saves prompts, changed files, commits and failed commands by itself. It cannot see reasons, so record those as they
 happen, in one line each, and go on with the work. Put text in single quotes, and write each \`'\` in it as \`'\\''\`.
@@ -153,6 +153,7 @@ happen, in one line each, and go on with the work. Put text in single quotes, an
 | The user states a rule or corrects you                  | \`cpr remember 'Rule'\`, with \`--user\` if it holds for all their projects                               |
 | Work is left for later, blocked or finished             | \`cpr todo add 'Task'\`, \`cpr todo block 'Task' --blocked-by 'Why'\`, \`cpr todo done 'Task'\`             |
 | Something surprising is found                           | \`cpr note 'Finding'\`                                                                                  |
+| The user says that an entry or a lesson is wrong        | \`cpr forget ID\`, \`cpr edit ID 'Text'\` or \`cpr remember 'Rule' --supersedes ID\`; \`cpr todo drop ID\` |
 | A question may have come up before                      | \`cpr search 'words'\`, then \`cpr show ID\`                                                              |
 
 The team can read all of these. For what is the user's alone, use \`cpr remember --private\` or \`cpr scratch\`.
