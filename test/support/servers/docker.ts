@@ -13,7 +13,8 @@ export function dockerAnswers() {
     const docker = (...args: string[]) => spawnSync("docker", args, { encoding: "utf8", timeout: 10_000 });
     const host = docker("context", "inspect", "--format", "{{.Endpoints.docker.Host}}").stdout?.trim() ?? "";
     const local = host.startsWith("npipe://") || (host.startsWith("unix://") && existsSync(host.slice(7)));
-    answers = local && docker("info").status === 0;
+    // An engine for Windows containers cannot run these images.
+    answers = local && docker("info", "--format", "{{.OSType}}").stdout?.trim() === "linux";
   }
   return answers;
 }
