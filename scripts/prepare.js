@@ -1,16 +1,9 @@
 // npm runs this before it packs cpr, and in its temporary clone when it installs cpr from git.
-import { execFileSync } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
+import { npmIn } from "./npm.js";
 
 const { env } = process;
-
-/** Runs npm on one folder, whatever flags this process inherited. What `npm pack` prints on stdout is only its own. */
-function npm(folder, ...args) {
-  const place = ["--global=false", "--location=project", `--prefix=${folder}`];
-  const quiet = ["--ignore-scripts", "--no-dry-run", "--no-audit", "--no-fund"];
-  execFileSync(process.execPath, [env.npm_execpath, ...args, ...place, ...quiet], { stdio: ["ignore", 2, 2] });
-}
 
 /**
  * For `npm install -g git+…`, npm starts a second install in the clone, which inherits `--global`. That one puts a
@@ -25,10 +18,10 @@ function replaceLinkToClone() {
   unlinkSync(installed);
   mkdirSync(installed);
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-  npm(installed, "install", "--no-save", ...Object.entries(dependencies).map(([name, range]) => `${name}@${range}`));
+  npmIn(installed, "install", "--no-save", ...Object.entries(dependencies).map(([name, range]) => `${name}@${range}`));
 }
 
 // The same inherited flag leaves the clone without the packages that the build needs.
-if (!existsSync("node_modules/esbuild")) npm(".", "ci", "--include=dev");
+if (!existsSync("node_modules/esbuild")) npmIn(".", "ci", "--include=dev");
 await import("./build.js");
 if (env._PACOTE_NO_PREPARE_) replaceLinkToClone();

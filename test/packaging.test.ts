@@ -9,7 +9,8 @@ import { Transcript } from "./support/transcript.ts";
 const TIMEOUT = 900_000;
 const box = new Sandbox();
 const source = sourceRepository(box);
-const gitUrl = `git+${pathToFileURL(source.dir)}`;
+let tarball: Promise<string> | undefined;
+const packed = () => (tarball ??= pack(source));
 
 async function expectWorking(command: string, project: TestProject) {
   const options = { cwd: project.dir, env: project.machine.env };
@@ -35,7 +36,7 @@ test.concurrent(
   async () => {
     const machine = box.machine("ana", "tarball");
     const prefix = machine.path(`Zoë's "tools" 道具`);
-    await npm(machine.dir, "install", "--global", "--prefix", prefix, await pack(source));
+    await npm(machine.dir, "install", "--global", "--prefix", prefix, await packed());
     await expectWorking(join(prefix, "bin/cpr"), machine.repository());
 
     const installed = join(prefix, "lib/node_modules/cpr-memory");
@@ -50,17 +51,18 @@ test.concurrent(
   "a global install from a git URL runs",
   async () => {
     const machine = box.machine("ana", "global");
-    await npm(machine.dir, "install", "--global", "--prefix", machine.path("prefix"), gitUrl);
+    const url = `git+${pathToFileURL(source.dir)}`;
+    await npm(machine.dir, "install", "--global", "--allow-git=all", "--prefix", machine.path("prefix"), url);
     await expectWorking(machine.path("prefix/bin/cpr"), machine.repository());
   },
   TIMEOUT,
 );
 
 test.concurrent(
-  "an install from a git URL into a project runs",
+  "an install of the tarball into a project runs",
   async () => {
     const project = box.machine("ana", "local").repository({ "package.json": { name: "shop", private: true } });
-    await npm(project.dir, "install", "--save-dev", gitUrl);
+    await npm(project.dir, "install", "--save-dev", await packed());
     await expectWorking(project.path("node_modules/.bin/cpr"), project);
   },
   TIMEOUT,

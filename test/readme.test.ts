@@ -1,28 +1,29 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { npm, sourceRepository, succeed } from "./support/package.ts";
-import { REPO } from "./support/sandbox.ts";
+import { installEnvironment, README_COMMANDS, sourceRepository, succeed } from "./support/package.ts";
+import { REPO, runProcess } from "./support/sandbox.ts";
 import { sandbox } from "./support/setup.ts";
 
 const read = (path: string) => readFileSync(join(REPO, path), "utf8");
-const [install, tests, use, ...others] = [...read("README.md").matchAll(/```sh\n(.*?)```/gs)].map((match) => match[1]);
+const [install, tests, use, ...others] = README_COMMANDS;
 
-test("the README's commands install cpr and work in an empty home folder", { timeout: 900_000 }, async () => {
+test("the README's commands install cpr and show it at work, and need neither the clone afterwards nor anything in the home folder", {
+  timeout: 900_000,
+}, async () => {
   const box = sandbox();
   const source = sourceRepository(box);
   const machine = box.machine();
   const shop = machine.repository();
-  const prefix = machine.path("prefix");
-  // npm keeps this machine's registry and cache. cpr sees the temporary home.
-  const kept = Object.entries(process.env).filter(([name]) => /^NODE_EXTRA_CA_CERTS$|_proxy$/i.test(name));
-  const env = { ...Object.fromEntries(kept), ...machine.env, PATH: `${prefix}/bin:${machine.env.PATH}` };
-  for (const name of ["cache", "userconfig", "registry"]) {
-    env[`npm_config_${name}`] = (await npm(REPO, "config", "get", name)).trim();
-  }
-  Object.assign(env, { npm_config_prefix: prefix, npm_config_prefer_offline: "true", npm_config_audit: "false" });
+  const env = await installEnvironment(machine, machine.path("prefix"));
 
-  expect(await succeed("bash", ["-ec", install], { cwd: source.dir, env })).toMatch(/^\d+\.\d+\.\d+$/m);
+  const { code, stdout, stderr } = await runProcess("bash", ["-ec", install], { cwd: source.dir, env });
+  expect(code, stderr).toBe(0);
+  expect(stdout).toContain("rounded tax once per order");
+  expect(stderr).not.toMatch(/install.scripts|allowScripts/);
+  expect(source.git("status", "--porcelain")).toBe("");
+  renameSync(source.dir, box.path("moved"));
+
   machine.home.write({ "Dropbox/other.txt": "" });
   expect(await succeed("bash", ["-ec", use], { cwd: shop.dir, env })).toContain("Round tax per line");
   expect(shop.read("report.html")).toContain("Move the cart to Redis");
@@ -33,6 +34,13 @@ test("the README's commands install cpr and work in an empty home folder", { tim
 test("the README's only other commands are the ones that CI runs", () => {
   expect(others).toEqual([]);
   for (const command of tests.trim().split(" && ")) expect(read(".ci/run").split("\n")).toContain(command);
+});
+
+test("package.json rules on each install script in the lockfile, so that npm warns of none", () => {
+  const scripted = Object.entries(JSON.parse(read("package-lock.json")).packages)
+    .filter(([path, { hasInstallScript }]) => path && hasInstallScript)
+    .map(([path]) => path.replace(/^.*node_modules\//, ""));
+  expect(Object.keys(JSON.parse(read("package.json")).allowScripts)).toEqual(expect.arrayContaining(scripted));
 });
 
 test("every link between the manual's pages leads to a file and a heading", () => {

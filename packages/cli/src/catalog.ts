@@ -13,6 +13,7 @@ export const CATALOG: Record<string, Record<string, string>> = {
     status: "Show the state of memory, hooks and sync",
   },
   "Set up": {
+    demo: "Show what cpr does, on a sample session",
     init: "Set cpr up in this project and install the hooks",
     trust: "Approve this project's .cprrc on this machine",
     doctor: "Check the set-up and say how to mend what is wrong",
