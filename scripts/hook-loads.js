@@ -7,7 +7,14 @@ const EVERY_HOOK = ["cli/src/main.ts", "cli/src/hooks/run.ts", "agent-claude-cod
 export const HOOKS = {
   "a hook that only hands over": { late: [], kilobytes: 88 },
   "the hook at the end of a turn": { late: ["core/src/model/secrets/redact.ts"], kilobytes: 110 },
-  "a reminder": { late: ["core/src/features/recall/recall.ts"], kilobytes: 108 },
+  "a reminder for a prompt": {
+    late: ["core/src/features/recall/recall.ts", "core/src/model/lessons/match.ts"],
+    kilobytes: 108,
+  },
+  "a reminder for an action": {
+    late: ["core/src/features/recall/recall.ts", "core/src/features/recall/match.ts"],
+    kilobytes: 108,
+  },
   "a sub-agent's start": { late: ["core/src/features/brief/subagent.ts"], kilobytes: 90 },
   "a session's start": {
     late: ["core/src/app/hooks/session-start.ts", "agent-claude-code/src/transcript/source.ts"],

@@ -101,7 +101,7 @@ test("a command that the last session left failing is mentioned before it is run
   expect(await running(shop, "./deploy.sh staging 2>&1 | tail -5")).toMatch(/quota exceeded.*not resolved/);
 });
 
-test("a prompt about a topic file gets a pointer to it, and any other prompt nothing", async () => {
+test("a prompt about a topic file gets its text, and any other prompt nothing", async () => {
   const shop = project({
     ".cpr/topics/billing.md": "- Invoices are numbered by the ledger service\n",
     ".cpr/topics/testing.md": "- Snapshots live beside the fixtures\n",
@@ -109,11 +109,13 @@ test("a prompt about a topic file gets a pointer to it, and any other prompt not
   });
   expect(await asking(shop, "Please add a test for the footer")).toBe("");
   expect(await asking(shop, "<task-notification>billing is done</task-notification>")).toBe("");
-  expect(await asking(shop, "How does billing work here?")).toBe(
-    "cpr memory: There are notes on this in .cpr/topics/billing.md.",
+  expect(await asking(shop, "How does billing work here?")).toMatch(
+    /^- Invoices are numbered by the ledger service \(\.cpr\/topics\/billing\.md, \w{6}\)$/m,
   );
   expect(await asking(shop, "More on billing")).toBe("");
-  expect(await asking(shop, "walk me through the release process")).toContain("docs/agent/release-process.md");
+  expect(await asking(shop, "walk me through the release process")).toContain(
+    "Tag, then publish. (docs/agent/release-process.md:1)",
+  );
 });
 
 test("each sub-agent is given L1 and nothing else", async () => {
@@ -130,7 +132,7 @@ test("each sub-agent is given L1 and nothing else", async () => {
 test("each kind of recall has a switch", async () => {
   const files = {
     ".cpr/MEMORY.md": "- fact\n",
-    ".cpr/topics/billing.md": "- x\n",
+    ".cpr/topics/billing.md": "- Invoices are monthly\n",
     ".cpr/DECISIONS.log": "[2026-01-01] Never `make ship`\n",
   };
   for (const off of ["fixes", "warnings", "topics", "subagents"]) {

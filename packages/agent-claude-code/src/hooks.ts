@@ -9,7 +9,7 @@ type Payload = Record<string, unknown>;
 export const HOOK_EVENTS: Record<HookMoment["type"], { name: string; matcher?: string }> = {
   "session-start": { name: "SessionStart" },
   prompt: { name: "UserPromptSubmit" },
-  "before-action": { name: "PreToolUse", matcher: "Bash|Edit|Write|MultiEdit|NotebookEdit" },
+  "before-action": { name: "PreToolUse", matcher: "Bash|Read|Edit|Write|MultiEdit|NotebookEdit" },
   "action-failed": { name: "PostToolUseFailure", matcher: "Bash" },
   "subagent-start": { name: "SubagentStart" },
   "turn-end": { name: "Stop" },
@@ -23,6 +23,7 @@ const text = (value: unknown): string | undefined => (typeof value === "string" 
 function actionOf(payload: Payload): Action {
   const input = (payload.tool_input ?? {}) as Payload;
   if (payload.tool_name === "Bash") return { command: text(input.command) };
+  if (payload.tool_name === "Read") return { read: text(input.file_path) };
   return /Edit$|^Write$/.test(String(payload.tool_name)) ? { file: text(input.file_path ?? input.notebook_path) } : {};
 }
 
@@ -40,10 +41,15 @@ function momentOf(payload: Payload): HookMoment | undefined {
       return { type: "prompt", text: isRelayed(prompt) ? "" : prompt };
     }
     case "PreToolUse":
-      return { type: "before-action", action: actionOf(payload) };
+      return { type: "before-action", action: actionOf(payload), subagent: text(payload.agent_id) };
     case "PostToolUseFailure":
       if (payload.is_interrupt) return undefined;
-      return { type: "action-failed", action: actionOf(payload), error: text(payload.error) ?? "" };
+      return {
+        type: "action-failed",
+        action: actionOf(payload),
+        error: text(payload.error) ?? "",
+        subagent: text(payload.agent_id),
+      };
     case "SubagentStart":
       return { type: "subagent-start", subagent: text(payload.agent_id) ?? "" };
     case "Stop":

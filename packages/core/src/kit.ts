@@ -52,6 +52,8 @@ export { SCRATCHPAD, type Space, TODO } from "./model/spaces.ts";
 export { estimator } from "./model/tokens/estimate.ts";
 export { type LoadTier, percentSaved, SAVINGS, type Saving } from "./model/tokens/report.ts";
 export type { Tokenizer } from "./model/tokens/tokenizer.ts";
+export { SIGNS_OF_ENGLISH } from "./model/words/signs-of-english.ts";
+export { type Stemmer, type Stemmers, stemmersFor } from "./model/words/snowball.ts";
 export type { HookMoment } from "./ports/agent/hooks.ts";
 export type { AgentInstructions, InstructionFile, Instructions, SessionPlace } from "./ports/agent/instructions.ts";
 export { commandLine, gone, launcherIn } from "./ports/agent/kit/command-line.ts";

@@ -11,6 +11,7 @@ import {
   makeFolder,
   type Query,
   type SearchIndex,
+  stemmersFor,
   writeInPlace,
 } from "@cpr-memory/core/kit";
 import { Connection } from "./store/connection.ts";
@@ -20,7 +21,6 @@ import { LAYOUT, TABLES } from "./store/schema.ts";
 import { search } from "./store/search.ts";
 import { porterStemmer } from "./store/stemmer.ts";
 import { prepareChange } from "./store/write.ts";
-import { stemmersFor } from "./text/snowball.ts";
 import type { Stem } from "./text/terms.ts";
 
 const IN_MEMORY = ":memory:";

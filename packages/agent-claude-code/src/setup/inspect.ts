@@ -50,6 +50,15 @@ export function inspect(project: Project, env: Environment): Inspection {
     const mend = `Run \`${first.mend}\`.`;
     if (lost.length > 0)
       problems.push(error(`${first.place.settings} lacks the hooks for ${lost.join(", ")}. ${mend}`));
+    const { name, matcher } = HOOK_EVENTS["before-action"];
+    const before = installed.flatMap(({ entries }) => entries).filter(({ event }) => event === name);
+    if (before.length > 0 && !before.some((entry) => entry.matcher === matcher)) {
+      problems.push(
+        warning(
+          `The ${name} hook in ${first.place.settings} is out of date, so reading a file may bring no reminder. ${mend}`,
+        ),
+      );
+    }
     if (scopes.every(({ place }) => state.get([...place.servers, SERVER]) === undefined)) {
       problems.push(warning(`The MCP server is not registered with Claude Code. ${mend}`));
     }

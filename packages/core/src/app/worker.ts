@@ -6,6 +6,7 @@ import { readCache } from "../base/files/read.ts";
 import { writeCache } from "../base/files/write.ts";
 import { type Capture, capture } from "../features/capture/capture.ts";
 import { type RecallBuilder, recallBuilder } from "../features/recall/builder.ts";
+import { type KnownBuilder, knownBuilder } from "../features/recall/known-builder.ts";
 import { type MemorySearch, memorySearch } from "../features/search/memory-search.ts";
 import type { Sync } from "../features/sync/sync.ts";
 import type { Settings } from "../model/settings.ts";
@@ -25,6 +26,7 @@ export class Worker {
     private readonly stateDir: string,
     private readonly capture: Capture,
     private readonly reminders: RecallBuilder,
+    private readonly known: KnownBuilder,
     private readonly catalog: SessionCatalog,
     private readonly marks: SessionMarks,
     private readonly failures: FailureLog,
@@ -61,6 +63,7 @@ export class Worker {
     await this.attempt("recall", async () => {
       await this.reminders.buildLive();
       await this.reminders.buildPast();
+      await this.known.buildAll();
     });
     await this.attempt("listing sessions", () => this.catalog.warm());
     await this.attempt("indexing", () => this.search.refresh());
@@ -93,6 +96,7 @@ export const worker: Provider<Worker> = provide(Worker, [
   stateDir,
   capture,
   recallBuilder,
+  knownBuilder,
   sessionCatalog,
   marks,
   failures,

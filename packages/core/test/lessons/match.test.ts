@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { matchFile, matchPrompt } from "../../src/model/lessons/match.ts";
+import { matchFile } from "../../src/model/lessons/look-up.ts";
+import { matchPrompt } from "../../src/model/lessons/match.ts";
 import { buildMatchTable } from "../../src/model/lessons/match-table.ts";
 
 const items = [
@@ -12,7 +13,7 @@ const items = [
   { id: "cache", text: "购物车在迁移之前读取了缓存，导致价格过期。" },
   { id: "proto", text: "The `__proto__` key breaks the query parser." },
 ];
-const table = JSON.parse(JSON.stringify(buildMatchTable(items)));
+const table = await buildMatchTable(items.map(({ id, ...item }) => ({ ...item, value: { id } })));
 const ids = (matches) => matches.map(({ id }) => id);
 
 test.each([
@@ -21,7 +22,7 @@ test.each([
   ["Rendering a PDF gives boxes where the font should be", "fonts"],
   ["购物车的价格为什么不对", "cache"],
   ["Why does __proto__ break the parser?", "proto"],
-])("“%s” brings its lesson", (prompt, id) => expect(ids(matchPrompt(table, prompt))).toEqual([id]));
+])("“%s” brings its lesson", async (prompt, id) => expect(ids(await matchPrompt(table, prompt))).toEqual([id]));
 
 test.each([
   "yes",
@@ -30,11 +31,7 @@ test.each([
   "Make the header stripe blue",
   "constructor toString",
   "帮我修改登录页面",
-])("“%s” brings nothing", (prompt) => expect(matchPrompt(table, prompt)).toEqual([]));
-
-test("what the session was told is not told again", () => {
-  expect(matchPrompt(table, "Why do Stripe webhooks arrive twice?", { skip: new Set(["webhook"]) })).toEqual([]);
-});
+])("“%s” brings nothing", async (prompt) => expect(await matchPrompt(table, prompt)).toEqual([]));
 
 test("a file brings the lessons that name it, unless many files have that name", () => {
   expect(ids(matchFile(table, "src/pay/hooks.ts"))).toEqual(["webhook"]);

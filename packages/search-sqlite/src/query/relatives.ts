@@ -1,4 +1,4 @@
-import type { Stemmer } from "../text/snowball.ts";
+import type { Stemmer } from "@cpr-memory/core/kit";
 import { fold } from "../text/words.ts";
 
 /** Known words that may mean what a word of the query does, nearest first. */

@@ -1,8 +1,8 @@
+import type { Stemmers } from "@cpr-memory/core/kit";
 import type { Lexicon, Phrase } from "../query/concepts.ts";
 import { relativesOf } from "../query/relatives.ts";
 import { allowedEdits, nearest } from "../query/spelling.ts";
 import { STOP_WORDS } from "../text/english.ts";
-import type { Stemmers } from "../text/snowball.ts";
 import type { Stem } from "../text/terms.ts";
 import { fold, isUnspaced, wordsOf } from "../text/words.ts";
 import type { Connection, Value } from "./connection.ts";

@@ -1,8 +1,7 @@
-import type { Hit, Query, Unit } from "@cpr-memory/core/kit";
+import type { Hit, Query, Stemmers, Unit } from "@cpr-memory/core/kit";
 import { type Concept, QueryReader } from "../query/concepts.ts";
 import { type Collection, type Ranking, rank, rarity } from "../query/rank.ts";
 import { snippetOf } from "../query/snippet.ts";
-import type { Stemmers } from "../text/snowball.ts";
 import type { Stem } from "../text/terms.ts";
 import { candidates, newest } from "./candidates.ts";
 import type { Connection } from "./connection.ts";

@@ -8,11 +8,6 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
   ),
 );
 
-/** Words that are in most English sentences, and in hardly any of another language. */
-export const SIGNS_OF_ENGLISH: ReadonlySet<string> = new Set(
-  "the and that this with from it its you your they their not but what when which would should been were".split(" "),
-);
-
 /** Forms that no stemmer can derive, each after its base. Forms that are more often another word are left out. */
 const IRREGULAR = `become became|begin began begun|break broke broken|bring brought|build built|buy bought|catch caught
 |child children|choose chose chosen|come came|deal dealt|dig dug|draw drew drawn|drink drank|drive drove driven

@@ -1,4 +1,5 @@
-import { SIGNS_OF_ENGLISH, STOP_WORDS } from "./english.ts";
+import { SIGNS_OF_ENGLISH } from "@cpr-memory/core/kit";
+import { STOP_WORDS } from "./english.ts";
 import { isUnspaced, spellingOf, type Word } from "./words.ts";
 
 /**

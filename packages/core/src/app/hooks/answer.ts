@@ -3,6 +3,7 @@ import type { Lazy, Provider } from "../../base/container.ts";
 import { lazy, provide } from "../../base/container.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { SubagentNotes } from "../../features/brief/subagent.ts";
+import { startAfresh } from "../../features/recall/allowance.ts";
 import type { Recall } from "../../features/recall/recall.ts";
 import type { Settings } from "../../model/settings.ts";
 import type { HookEvent, HookProtocol } from "../../ports/agent/hooks.ts";
@@ -63,6 +64,8 @@ export class Hooks {
     // What cannot be heard now must not count as heard.
     const audible = protocol.canReply?.(event) ?? true;
     const switches = this.settings.recall;
+    if (type === "after-compaction" || (event.type === "session-start" && event.source === "compacted"))
+      startAfresh(this.marks, sessionId);
     switch (event.type) {
       case "session-start":
         if ("occasion" in event && event.occasion && !this.marks.first(sessionId, `start ${event.occasion}`))

@@ -1,9 +1,8 @@
 import type { Provider } from "../../base/container.ts";
 import { provide } from "../../base/container.ts";
 import { cached } from "../../base/files/cache.ts";
-import { fingerprint, readText } from "../../base/files/read.ts";
+import { fingerprint } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
-import { shownText } from "../../model/documents/shown.ts";
 import { withoutFixed } from "../../model/session-log/fixed.ts";
 import { DECISIONS, type FileRef } from "../../model/spaces.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
@@ -12,10 +11,9 @@ import type { NewReader } from "../../workspace/memory/reader.ts";
 import { newReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import { decisionReminders, failureReminders, sessionReminders, topicReminder } from "./reminders.ts";
+import { decisionReminders, failureReminders, type KeyedReminder, sessionReminders, toLine } from "./reminders.ts";
 import type { RecallSources } from "./sources.ts";
 import { recallSources } from "./sources.ts";
-import { type KeyedReminder, toLine } from "./table.ts";
 
 const LIVE_SESSIONS = 5;
 
@@ -43,9 +41,6 @@ export class RecallBuilder {
     for (const [index, log] of logs.entries()) {
       const file = recent[index] as FileRef;
       reminders.push(sessionReminders(log, files.label(file), true, file.space === "shared"));
-    }
-    for (const { path, label } of sources.topics()) {
-      reminders.push([topicReminder(await shownText(reader.attempt(() => readText(path)) ?? ""), label)]);
     }
     const table = Buffer.from(stamp + reminders.flat().map(toLine).join(""));
     reader.attempt(() => writeAtomic(sources.liveTable, table, { flush: false }));

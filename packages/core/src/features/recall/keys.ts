@@ -72,15 +72,3 @@ export function keysNamingFile(path: string): string[] {
   const telling = endings.filter((ending, index) => index === 0 || !GENERIC_FILE.test(ending));
   return [...telling, ...folders].map((each) => `file:${each}`);
 }
-
-const COMMON = new Set(
-  words(`the and for with that this from have has are was were will would should could can not but you your our its into
-  about what when where which how why who does did please make use using used need want add fix get set new all any
-  also then than them they there here just like some more only now see let run file files code work one`),
-);
-
-/** The distinct words that say what a text is about, without their endings. */
-export function contentWords(text: string): string[] {
-  const telling = words(text).filter((word) => word.length > 2 && !COMMON.has(word));
-  return [...new Set(telling.map((word) => word.replace(/(?<=...)(?:ments?|ing|ed|es|s|e)$/, "")))];
-}

@@ -1,13 +1,28 @@
-import { oneLine, shorten, withDetails } from "../../base/wording.ts";
+import { oneLine, printable, shorten, withDetails } from "../../base/wording.ts";
 import { type Document, fieldOf } from "../../model/documents/document.ts";
+import { idOf } from "../../model/documents/ids.ts";
+import { inertLine } from "../../model/documents/inert.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { attemptItem } from "../../model/session-log/attempt.ts";
 import type { FailedAttempt, SessionLog } from "../../model/session-log/log.ts";
-import { commandKey, contentWords, errorKey, proseKeys } from "./keys.ts";
-import type { KeyedReminder } from "./table.ts";
+import { estimator } from "../../model/tokens/estimate.ts";
+import { commandKey, errorKey, proseKeys } from "./keys.ts";
+import { fitted } from "./known.ts";
+import type { Reminder } from "./table.ts";
+
+export interface KeyedReminder extends Omit<Reminder, "tokens"> {
+  /** None has white space in it. Neighbours can be looked up together, as a phrase. */
+  keys: string[];
+}
+
+/** One line of a table: the keys between spaces, a tab, and the reminder as JSON. */
+export function toLine({ keys, ...reminder }: KeyedReminder): string {
+  const text = `cpr memory: ${fitted(inertLine(printable(reminder.text)), MOST_TOKENS)}`;
+  return ` ${keys.join(" ")} \t${JSON.stringify({ ...reminder, text, tokens: estimator.count(text) })}\n`;
+}
 
 const LENGTH = 400;
-const TOPIC_WORDS = 300;
+const MOST_TOKENS = 350;
 
 const said = (text: string, source: string): string => `${shorten(oneLine(text), LENGTH)} (${source})`;
 const by = (author: string | undefined): string => (author ? ` by ${author}` : "");
@@ -20,6 +35,7 @@ export function decisionReminders({ entries }: Document, label: string): KeyedRe
     const text = withDetails(title, { why: rationale, impact: fieldOf(entry, "impact") });
     const replaced = fieldOf(entry, "supersedes") ?? "";
     return {
+      id: idOf(entry),
       keys: proseKeys(entry.text.replace(replaced, "")),
       text: said(`A decision${by(entry.author)} names this: ${text}`, label),
     };
@@ -38,7 +54,7 @@ export function failureReminders({ entries }: Document, label: string): KeyedRem
       });
       const error = errorKey(problem ?? "");
       const keys = [...proseKeys(entry.text), ...(error.specific ? [`error:${error.key}`] : [])];
-      return { keys, text: said(`A failed attempt${by(entry.author)} names this: ${text}`, label) };
+      return { id: idOf(entry), keys, text: said(`A failed attempt${by(entry.author)} names this: ${text}`, label) };
     });
 }
 
@@ -69,10 +85,4 @@ export function sessionReminders(
     const whole = `${lead} ${shorten(oneLine(text), LENGTH)}${suffix || (attempt.command ? "; it was not resolved" : "")}`;
     return keys.length > 0 ? { keys, text: `${whole} (${label})`, session: log.sessionId } : [];
   });
-}
-
-export function topicReminder(text: string, label: string): KeyedReminder {
-  const name = contentWords(label.replace(/^.*[\\/]|\.\w+$/g, ""));
-  const topic = { name, words: contentWords(text).slice(0, TOPIC_WORDS) };
-  return { keys: [":topic"], text: `There are notes on this in ${label}.`, topic };
 }

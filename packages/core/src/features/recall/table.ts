@@ -1,23 +1,16 @@
-import { printable } from "../../base/wording.ts";
-import { inertLine } from "../../model/documents/inert.ts";
-
 /** Something worth saying at the right moment. */
 export interface Reminder {
+  /** One line, ready to be said. */
   text: string;
-  /** The session that it was learned in, which needs no reminding. */
+  /** No fewer than `text` has. */
+  tokens: number;
+  /** Of the lesson or entry that it tells. */
+  id?: string;
+  /** The session that it was learned in, which needs no reminding, and when. */
   session?: string;
-  /** For a topic file: the content words of its name, and of its text. */
-  topic?: { name: string[]; words: string[] };
-}
-
-export interface KeyedReminder extends Reminder {
-  /** None has white space in it. Neighbours can be looked up together, as a phrase. */
-  keys: string[];
-}
-
-/** One line of a table: the keys between spaces, a tab, and the reminder as JSON. */
-export function toLine({ keys, ...reminder }: KeyedReminder): string {
-  return ` ${keys.join(" ")} \t${JSON.stringify({ ...reminder, text: inertLine(printable(reminder.text)) })}\n`;
+  time?: number;
+  /** The digest that a lesson was read from, as it was then. */
+  digest?: [path: string, fingerprint: string];
 }
 
 /**

@@ -7,7 +7,7 @@ export const NOTE_KINDS: readonly string[] = ["note", "context", "discovery", "b
 
 /** The kinds of result that cpr's own files give. A plugin's schema adds its own. */
 export const KINDS: readonly string[] = [
-  ...["fact", "task", "decision", "scratch", "pattern", "failure", "topic", "session", "event", "archive"],
+  ...["fact", "task", "decision", "scratch", "pattern", "failure", "topic", "lesson", "session", "event", "archive"],
   ...["instructions", "text", ...NOTE_KINDS],
 ];
 

@@ -14,6 +14,9 @@ import { searchedFiles } from "./searched-files.ts";
 /** Characters of text in one write. Other processes wait for a write, and a killed one loses no more than this. */
 const BATCH = 1_000_000;
 
+/** Raise it with any change to how files become units. */
+const UNITS = 2;
+
 type Seen = Pick<Listing, "watch" | "problems"> & { root: string };
 
 interface State {
@@ -87,7 +90,7 @@ export class Indexer {
   private async stateOf(index: SearchIndex): Promise<State> {
     // With the folder's inode in it, an index that came with a clone is never believed.
     const folder = statSync(this.files.memory.folder("shared"), { throwIfNoEntry: false })?.ino;
-    const recipe = JSON.stringify([VERSION, folder, this.schemaNames]);
+    const recipe = JSON.stringify([VERSION, UNITS, folder, this.schemaNames]);
     const saved = await index.state();
     const state = parseState(saved);
     if (state?.recipe === recipe) return state;

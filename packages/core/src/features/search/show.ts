@@ -1,7 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { CprError, isExpected, UsageError } from "../../base/errors.ts";
 import { shorten } from "../../base/wording.ts";
 import { parseDocument } from "../../model/documents/document.ts";
@@ -11,13 +10,13 @@ import { supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { isCorrections, SPACES } from "../../model/spaces.ts";
 import { Credits } from "../../workspace/memory/credits.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
-import type { SessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { type Lessons, lessons } from "../../workspace/memory/lessons.ts";
+import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import type { SearchedFile } from "./areas.ts";
+import { lineOfLesson } from "./lesson-units.ts";
 import { mentionedFiles, missingFiles } from "./mentions.ts";
 import { redactedLines } from "./redacted.ts";
-import type { SearchedFiles } from "./searched-files.ts";
-import { searchedFiles } from "./searched-files.ts";
+import { type SearchedFiles, searchedFiles } from "./searched-files.ts";
 import { conversationStart } from "./session-units.ts";
 
 const WHOLE_FILE = 200;
@@ -52,6 +51,7 @@ export class Viewer {
     private readonly files: SearchedFiles,
     private readonly schemas: SchemaRegistry,
     private readonly sessions: SessionCatalog,
+    private readonly lessons: Lessons,
   ) {}
 
   /** `target` is an id, a path, or a path and a line such as `.cpr/NOTES.md:12`. `cwd` is where a path may start from. */
@@ -65,6 +65,8 @@ export class Viewer {
     const id = target.replace(/^cpr:/, "").toLowerCase();
     const entry = /^[a-z\d]{4,32}$/.test(id) ? await this.entry(id) : undefined;
     if (entry) return entry;
+    const lesson = /^[a-z\d]{6}$/.test(id) ? await this.lesson(id) : undefined;
+    if (lesson) return lesson;
     const session = this.session(target);
     if (session) return this.part(session, window);
     throw new CprError(`Memory has no entry, session or file "${shorten(target, 200)}". Search gives ids and paths.`);
@@ -115,6 +117,16 @@ export class Viewer {
     return undefined;
   }
 
+  private async lesson(id: string): Promise<Shown | undefined> {
+    const found = (await this.lessons.stored()).find((lesson) => lesson.id === id);
+    if (!found) return undefined;
+    const file: SearchedFile = { space: "private", path: found.path };
+    const lines = await this.linesOf(this.readable(file));
+    const from = lineOfLesson(lines, found.text);
+    const to = lines.findIndex((line, index) => index > from && !/^\s+\S/.test(line));
+    return { ...this.shown(file, lines, from, to < 0 ? lines.length : to), id, kind: "lesson" };
+  }
+
   private readable(file: SearchedFile): string {
     try {
       return this.files.read(file) ?? "";
@@ -156,4 +168,4 @@ export class Viewer {
   }
 }
 
-export const viewer: Provider<Viewer> = provide(Viewer, [searchedFiles, schemas, sessionCatalog]);
+export const viewer: Provider<Viewer> = provide(Viewer, [searchedFiles, schemas, sessionCatalog, lessons]);

@@ -8,6 +8,7 @@ import type { Credits } from "../../workspace/memory/credits.ts";
 import { templateFor } from "../../workspace/memory/templates.ts";
 import type { SearchedFile } from "./areas.ts";
 import { documentUnits } from "./document-units.ts";
+import { lessonUnits, withoutLessons } from "./lesson-units.ts";
 import { redactedLines } from "./redacted.ts";
 import type { SearchedFiles } from "./searched-files.ts";
 import { sessionUnits } from "./session-units.ts";
@@ -38,7 +39,10 @@ async function unitsOf(
   }
   const schema = schemas.forPath(path);
   if (schema.name === "session") {
-    const units = sessionUnits(file, lines, false);
+    const lessons = space === "private" ? lessonUnits(file, lines) : [];
+    // A lesson is a result of its own, so its session is not found by it a second time.
+    const rest = lessons.length > 0 ? withoutLessons(lines) : lines;
+    const units = [...sessionUnits(file, rest, false), ...lessons];
     const author = credits.log({ space, path }, units[0]?.author);
     return units.map((unit) => ({ ...unit, author }));
   }

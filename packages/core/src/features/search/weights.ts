@@ -1,6 +1,7 @@
 /** What a match is worth, by how much care went into the text. */
 export const WEIGHTS = {
   entry: 1.8,
+  lesson: 1.8,
   /** Plain Markdown in L1 and L2, and the project's instruction files. */
   prose: 1.5,
   /** A session log or digest above its conversation. */

@@ -1,22 +1,16 @@
-import { type MatchTable, tellingness } from "./match-table.ts";
-import { termsOf } from "./terms.ts";
+import { SIGNS_OF_ENGLISH } from "../words/signs-of-english.ts";
+import { itemsAt, type MatchTable, valueIn } from "./look-up.ts";
+import { spacedWords, type TermReader, termReader, unaccented } from "./term-reader.ts";
 
-export interface Match {
-  id: string;
-  text: string;
-  score: number;
-}
+/** An index, its weight in hundredths, the next index, and so on. */
+export type Postings = number[];
 
-export interface MatchOptions {
-  /** Ids that the session has been told already. */
-  skip?: ReadonlySet<string>;
-  limit?: number;
-}
+export const SHORTEST_STEM = 3;
 
 /** A score of 1 is about one rare word in common. A long prompt shares more by chance, and needs more. */
 const LEAST_SCORE = 2;
 const LEAST_OWN_SCORE = 0.3;
-const TOPIC_WEIGHT = 0.25;
+const GROUP_WEIGHT = 0.25;
 /** Who asks wants to be told, where an order is seldom helped by a loose match. */
 const QUESTION_DISCOUNT = 0.5;
 const LONGEST_QUESTION = 200;
@@ -24,51 +18,86 @@ const LEAST_SHARE_OF_BEST = 0.4;
 /** What is asked stands at the start or the end of a long prompt. */
 const PROMPT_EDGE = 600;
 
-function sumOver(table: Record<string, number[]>, terms: Iterable<string>): Map<number, number> {
-  const sums = new Map<number, number>();
-  for (const term of terms) {
-    const list = Object.hasOwn(table, term) ? (table[term] ?? []) : [];
+/** How much a term tells before any memory is seen, from 0 to 1. */
+export function tellingness(term: string, everyday: ReadonlySet<string>): number {
+  if (everyday.has(term) || /^\d+$/.test(term)) return 0.25;
+  // A CJK word of three characters gives two pairs, and one more with each neighbour.
+  if (term.charCodeAt(0) > 0x3000) return 0.7;
+  // Short words are the frequent ones.
+  return Math.min(1, 0.4 + term.length / 10);
+}
+
+/** For each term of a text, itself and the table's other forms of that word. */
+async function formsIn(table: MatchTable, text: string, everyday: ReadonlySet<string>): Promise<Set<string>[]> {
+  const termsOf: TermReader = termReader(valueIn<string[]>(table, "stop words") ?? []);
+  const forms = new Map(termsOf(text).map((term) => [term, new Set([term])]));
+  // Stemmers are slow to load, so they wait for a word that the table lacks but that opens with one of its stems.
+  const mayBeInflected = (word: string): boolean => {
+    const [[term], plain] = [termsOf(word), unaccented(word)];
+    if (!term || everyday.has(term) || (/^[a-z]+$/.test(word) && valueIn(table, `term ${term}`))) return false;
+    for (let length = SHORTEST_STEM; length <= plain.length; length++)
+      if (valueIn(table, `stem ${plain.slice(0, length)}`)) return true;
+    return false;
+  };
+  const all = [...new Set(spacedWords(text))];
+  const isEnglish = all.some((word) => SIGNS_OF_ENGLISH.has(word));
+  const words = all.filter((word) => (!isEnglish || /[^a-z]/.test(word)) && mayBeInflected(word));
+  if (words.length === 0) return [...forms.values()];
+  const { stemmersFor } = await import("../words/snowball.ts");
+  for (const [word, stemmers] of await stemmersFor(words))
+    for (const stem of new Set(stemmers.map((stemmer) => unaccented(stemmer(word)))))
+      for (const term of valueIn<string[]>(table, `stem ${stem}`) ?? []) forms.get(termsOf(word)[0] ?? "")?.add(term);
+  return [...forms.values()];
+}
+
+/** Adds one word's weight to each index that has it, once however many of its forms that has. */
+function add(sums: Map<number, number>, lists: Postings[]): void {
+  const best = new Map<number, number>();
+  for (const list of lists)
     for (let at = 0; at < list.length; at += 2) {
       const index = list[at] ?? 0;
-      sums.set(index, (sums.get(index) ?? 0) + (list[at + 1] ?? 0) / 10);
+      best.set(index, Math.max(best.get(index) ?? 0, list[at + 1] ?? 0));
     }
-  }
-  return sums;
+  for (const [index, weight] of best) sums.set(index, (sums.get(index) ?? 0) + weight / 100);
 }
 
 /** The few items that bear on a prompt, best first. Mostly there are none. */
-export function matchPrompt(table: MatchTable, prompt: string, { skip, limit = 8 }: MatchOptions = {}): Match[] {
+export async function matchPrompt<T>(table: MatchTable, prompt: string): Promise<T[]> {
   const read =
     prompt.length > 2 * PROMPT_EDGE ? `${prompt.slice(0, PROMPT_EDGE)} ${prompt.slice(-PROMPT_EDGE)}` : prompt;
-  const terms = new Set(termsOf(read));
-  const asked = [...terms].reduce((sum, term) => sum + tellingness(term), 0);
-  const topics = sumOver(table.topics, terms);
-  const matches: Match[] = [];
-  for (const [index, own] of sumOver(table.terms, terms)) {
-    const item = table.items[index];
-    if (!item || own < LEAST_OWN_SCORE) continue;
-    // A curated entry has no session, and is its own topic.
-    matches.push({ id: item.id, text: item.text, score: own + TOPIC_WEIGHT * (topics.get(item.session) ?? own) });
+  const everyday = new Set(valueIn<string[]>(table, "everyday"));
+  const words = await formsIn(table, read, everyday);
+  const [ofItems, ofGroups] = [new Map<number, number>(), new Map<number, number>()];
+  let asked = 0;
+  for (const [term = "", ...others] of words) {
+    const lists = [term, ...others].map((form) => valueIn<[Postings, Postings]>(table, `term ${form}`));
+    add(
+      ofItems,
+      lists.map((list) => list?.[0] ?? []),
+    );
+    add(
+      ofGroups,
+      lists.map((list) => list?.[1] ?? []),
+    );
+    asked += tellingness(term, everyday);
   }
+  const asks = prompt.length < LONGEST_QUESTION && /[?？؟]\s*$/.test(prompt);
+  const needed = Math.max(LEAST_SCORE, Math.sqrt(asked)) * (asks ? QUESTION_DISCOUNT : 1);
+  const named = (valueIn<[number, string[]][]>(table, "names") ?? [])
+    .filter(([, name]) => name.every((term) => words.some((forms) => forms.has(term))))
+    .map(([group]) => group);
+
+  const matches = (valueIn<number[]>(table, "groups") ?? []).flatMap((group, index) => {
+    const own = ofItems.get(index) ?? 0;
+    if (named.includes(group)) return { index, score: needed + own };
+    // An entry with no group is its own.
+    return own < LEAST_OWN_SCORE ? [] : { index, score: own + GROUP_WEIGHT * (ofGroups.get(group) ?? own) };
+  });
   matches.sort((a, b) => b.score - a.score);
   const best = matches[0]?.score ?? 0;
-  const asks = prompt.length < LONGEST_QUESTION && /[?？]\s*$/.test(prompt);
-  if (best < Math.max(LEAST_SCORE, Math.sqrt(asked)) * (asks ? QUESTION_DISCOUNT : 1)) return [];
-  return matches.filter(({ id, score }) => score >= best * LEAST_SHARE_OF_BEST && !skip?.has(id)).slice(0, limit);
-}
-
-/** Names that many folders of a project have. */
-const COMMON_NAME = /^(?:index|main|mod|lib|types|utils|__init__|page|route|layout)\./;
-
-/** The items that name a file, in the table's order. `path` is relative to the project's root, with forward slashes. */
-export function matchFile(table: MatchTable, path: string, { skip, limit = 3 }: MatchOptions = {}): Match[] {
-  const names = (file: string): boolean =>
-    file === path ||
-    (file.startsWith("/")
-      ? path.includes("/") && file.endsWith(`/${path}`)
-      : path.endsWith(`/${file}`) && !COMMON_NAME.test(file));
-  return table.items
-    .filter(({ id, files }) => !skip?.has(id) && files.some(names))
-    .slice(0, limit)
-    .map(({ id, text }) => ({ id, text, score: 1 }));
+  if (best < needed) return [];
+  return itemsAt(
+    table,
+    matches.filter(({ score }) => score >= best * LEAST_SHARE_OF_BEST).map(({ index }) => index),
+  );
 }

@@ -1,53 +1,10 @@
 import { LANGUAGES } from "./cues/languages.ts";
-import { memo } from "./memo.ts";
+import { type TermReader, termReader } from "./term-reader.ts";
 
-const STOP_WORDS = new Set(LANGUAGES.flatMap(({ stopWords }) => stopWords.split(/\s+/)));
-const UNSPACED = /[ァ-ー一-鿿가-힣]/;
-/** Hiragana is left out: it spells endings and particles. */
-const WORDS = /[ァ-ー]+|[一-鿿]+|[가-힣]+|[A-Za-z\dÀ-ÖØ-öø-ɏͰ-ӿ_]+/g;
-const UNSPACED_STOPS = new RegExp(
-  [...STOP_WORDS]
-    .filter((word) => UNSPACED.test(word))
-    .sort((a, b) => b.length - a.length)
-    .join("|"),
-);
-const LONGEST_WORD = 40;
-
-/** Just enough for "caches", "cached" and "caching" to meet. */
-function stem(word: string): string {
-  if (word.length < 4) return word;
-  if (word.charCodeAt(0) > 0x3ff) return word.replace(/(?<=.{3})(?:ами|ями|ого|ить|ать|[аеиоуыюя][вехийюям]?|ь)$/, "");
-  return word
-    .replace(/(?<=..)ie[sd]$/, "y")
-    .replace(/(?<=..[^su])s$/, "")
-    .replace(/(?<=.{3})(?:ing|ed)$|(?<=.{4})(?:ly|ment|ion)$/, "")
-    .replace(/(?<=.{3})e$/, "")
-    .replace(/(?<=..)([^\d])\1$/, "$1");
-}
-
-function pairsOf(run: string): string[] {
-  const parts = run.replace(/(?<=..)[은는이가을를에의로]$/, "").split(UNSPACED_STOPS);
-  return parts.flatMap((part) => Array.from(part.slice(1), (_, index) => part.slice(index, index + 2)));
-}
-
-function termsOfWord(word: string): string[] {
-  if (UNSPACED.test(word)) return pairsOf(word);
-  if (word.length > LONGEST_WORD) return [];
-  const parts = /_|[a-z][A-Z]/.test(word) ? word.split(/_+|(?<=[a-z])(?=[A-Z])/) : [];
-  return [word, ...parts]
-    .map((part) => part.toLowerCase())
-    .filter((part) => (part.length > 1 || /\d/.test(part)) && !STOP_WORDS.has(part))
-    .map(stem);
-}
-
-const knownWords = memo<string[]>(20_000);
+export const STOP_WORDS: readonly string[] = LANGUAGES.flatMap(({ stopWords }) => stopWords.split(/\s+/));
 
 /** The words that say what a text is about, stemmed and in order. An identifier also gives its parts, and CJK gives pairs. */
-export function termsOf(text: string): string[] {
-  const terms: string[] = [];
-  for (const word of text.match(WORDS) ?? []) for (const term of knownWords(word, termsOfWord)) terms.push(term);
-  return terms;
-}
+export const termsOf: TermReader = termReader(STOP_WORDS);
 
 export function sharedCount(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   let count = 0;

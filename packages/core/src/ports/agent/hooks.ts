@@ -5,6 +5,8 @@ export interface Action {
   command?: string;
   /** The file that it edits or writes, or each of those in one patch. */
   file?: string | string[];
+  /** A file that it reads. */
+  read?: string;
 }
 
 export type HookMoment =
@@ -13,8 +15,9 @@ export type HookMoment =
   /** A copy of a session whose last reply came this many seconds ago. */
   | { type: "session-start"; source: "forked"; idleSeconds: number | undefined }
   | { type: "prompt"; text: string }
-  | { type: "before-action"; action: Action }
-  | { type: "action-failed"; action: Action; error: string }
+  /** `subagent` is set when the action is a sub-agent's, whose context is its own. */
+  | { type: "before-action"; action: Action; subagent?: string }
+  | { type: "action-failed"; action: Action; error: string; subagent?: string }
   | { type: "subagent-start"; subagent: string }
   | { type: "turn-end"; lastReply: string | undefined }
   | { type: "before-compaction"; trigger: string }

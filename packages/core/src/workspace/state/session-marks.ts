@@ -47,6 +47,30 @@ export class SessionMarks {
     writeCache(this.path(sessionId, `${name}.json`), value);
   }
 
+  /** Adds to a list that parallel hooks all see in one order. False if it cannot be written. */
+  note(sessionId: string, list: string, value: object): boolean {
+    const path = this.path(sessionId, `list-${digest(list)}`);
+    try {
+      makeFolder(join(path, ".."));
+      // A new line first, in case the last writer was killed.
+      writeInPlace(path, `\n${JSON.stringify(value)}`, "a");
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  notes<T>(sessionId: string, list: string): T[] {
+    const text = ifPresent(() => readFileSync(this.path(sessionId, `list-${digest(list)}`), "utf8")) ?? "";
+    return text.split("\n").flatMap((line) => {
+      try {
+        return line.startsWith("{") ? [JSON.parse(line)] : [];
+      } catch {
+        return [];
+      }
+    });
+  }
+
   /** Drops the marks of sessions that cannot come back. */
   sweep(): void {
     for (const name of ifPresent(() => readdirSync(this.root)) ?? []) {
