@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { BUILT_IN_PLUGINS } from "../../packages/cli/src/built-in-plugins.ts";
 import { memorySearch } from "../../packages/core/src/features/search/memory-search.ts";
 import { openWorkspace } from "../../packages/core/src/workspace/open.ts";
 import type { Suite } from "../support/suite.ts";
@@ -50,7 +51,7 @@ const suite: Suite = {
       (100 * among.filter((rank) => rank >= 0 && rank < top).length) / among.length;
     for (const sample of samples) {
       const project = machine.project(sessionLogs(sample), {}, sample.sample_id);
-      const workspace = await openWorkspace(project.dir, machine.env);
+      const workspace = await openWorkspace(project.dir, machine.env, BUILT_IN_PLUGINS);
       const own: number[] = [];
       for (const { question, evidence = [] } of sample.qa) {
         const sessions = [...evidence.join(" ").matchAll(/D:?(\d+):/g)].map(([, number]) => `-session_${number}.md`);
