@@ -37,11 +37,9 @@ function turnOf(turn: number): Turn {
 async function capture({ project, args }: { project: TestProject; args: string[] }): Promise<number> {
   const preload = project.machine.write({ "peak.cjs": PRINT_PEAK }).path("peak.cjs");
   const options = { cwd: project.dir, env: project.machine.env };
-  const { code, stdout, stderr } = await runProcess(
-    process.execPath,
-    ["-r", preload, CPR, "capture", ...args],
-    options,
-  );
+  // Linux counts the memory of the process that started it toward a program's peak, so a small one starts it.
+  const command = ["-c", '"$@" || exit', "sh", process.execPath, "-r", preload, CPR, "capture", ...args];
+  const { code, stdout, stderr } = await runProcess("sh", command, options);
   if (code !== 0 || !stdout.startsWith("Captured 1")) throw new Error(stdout + stderr);
   return Number(stderr) / 1024;
 }
