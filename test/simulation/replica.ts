@@ -45,7 +45,15 @@ export class Replica extends Folder {
     const identity = { author: name, machine: name };
     this.files = new MemoryFiles(project, { userDir: join(root, name, "user"), stateDir: join(root, name, "state") });
     const documents = new MemoryDocuments(this.files, schemas);
-    this.recorder = new Recorder(this.files, documents, new EventLog(this.files, identity, clock), identity, clock);
+    this.recorder = new Recorder(
+      this.files,
+      documents,
+      new EventLog(this.files, identity, clock),
+      identity,
+      clock,
+      undefined,
+      {},
+    );
     this.folder = new SyncFolder(this.files, "shared");
     const findSecrets = async (text: string) => {
       this.meanwhile();

@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";
 import { output } from "../terminal/output.ts";
 
-type Options = Partial<Record<View | "full" | "json", boolean>> & { budget?: number };
+type Options = Partial<Record<View | "full" | "json", boolean>> & { budget?: number; session?: string };
 
 const VIEWS: View[] = ["todos", "decisions", "notes"];
 
@@ -19,21 +19,22 @@ function parseWords(words: string[]): { sessions?: number; topic: string } {
 }
 
 export default function define(command: Command): void {
-  withExamples(command, "cpr resume", "cpr resume 5 token refresh", "cpr resume --todos")
+  withExamples(command, "cpr resume", "cpr resume 5 token refresh", "cpr resume --todos", "cpr resume --session 3f2a")
     .usage("[options] [N] [topic]")
     .argument("[words...]", "how many sessions to list (default: resume.sessions), then a topic to find sessions about")
     .option("--budget <tokens>", "the most tokens it may take (default: resume.budget)", wholeNumber(MIN_BUDGET))
+    .option("--session <id>", "one session's state, to go on with its work; the start of its id will do")
     .option("--full", "everything that is live, uncut")
     .option("--todos", "only the open tasks")
     .option("--decisions", "only the decisions in force")
     .option("--notes", "only the notes and the scratchpad")
     .option("--json", "print JSON")
     .action(async (words: string[], options: Options) => {
-      const { budget, full } = options;
+      const { budget, full, session } = options;
       const views = VIEWS.filter((view) => options[view]);
       const brief = await (await memoryWorkspace())
         .get(fullBrief)
-        .compose({ ...parseWords(words), budget, full, views });
+        .compose({ ...parseWords(words), budget, full, views, session, cwd: process.cwd() });
       const text =
         brief.shown.length + brief.omitted.length > 0 ? brief.text : `${brief.text}\nNothing is recorded yet.`;
       output(options, { text, omitted: brief.omitted }, () => text);

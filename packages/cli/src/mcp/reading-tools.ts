@@ -93,6 +93,7 @@ export const resume: Tool = defineTool({
     'Call it when a session starts without a "cpr memory" record.',
   input: z.object({
     topic: z.string().optional().describe("Also list the sessions about this"),
+    session: z.string().optional().describe("A session's id or its start, to go on with its work"),
     sessions: z.int().min(0).max(MAX_SESSIONS).optional().describe("How many sessions to list"),
     budget: z.int().min(MIN_BUDGET).max(REPLY_TOKENS).optional().describe("In tokens"),
   }),

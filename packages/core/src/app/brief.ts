@@ -1,5 +1,7 @@
+import { relative, sep } from "node:path";
 import { type Lazy, lazy, type Provider, provide } from "../base/container.ts";
-import { isExpected, messageOf } from "../base/errors.ts";
+import { isExpected, messageOf, UsageError } from "../base/errors.ts";
+import { isInside, realPath } from "../base/files/paths.ts";
 import { currentBranch } from "../base/places/checkout.ts";
 import type { Project } from "../base/places/project.ts";
 import { counted } from "../base/wording.ts";
@@ -7,6 +9,7 @@ import { type Briefer, type BriefRequest, newBriefer } from "../features/brief/b
 import type { Part } from "../features/brief/part.ts";
 import type { Brief } from "../features/brief/render.ts";
 import { type BriefRenderer, briefRenderer, type RenderOptions } from "../features/brief/renderer.ts";
+import type { Capture } from "../features/capture/capture.ts";
 import type { LessonReader } from "../features/capture/lesson-reader.ts";
 import type { MemorySearch } from "../features/search/memory-search.ts";
 import { describeArrival, syncNotices } from "../features/sync/status/notices.ts";
@@ -18,17 +21,24 @@ import { type Lessons, lessons } from "../workspace/memory/lessons.ts";
 import { type ListedSession, type SessionCatalog, sessionCatalog } from "../workspace/memory/session-catalog.ts";
 import type { PluginHost } from "../workspace/plugins/host.ts";
 import { type FailureLog, failures } from "../workspace/state/failure-log.ts";
+import { markGoneFiles } from "./gone-files.ts";
 
 export interface BriefOptions extends Partial<BriefRequest>, Omit<RenderOptions, "whole"> {
   /** Everything that is live, uncut and as written. */
   full?: boolean;
   /** Adds the sessions that are most about this. */
   topic?: string;
+  /** The id of a session to continue, or its start. */
+  session?: string;
+  /** Where the reader works. Sessions and lessons about that folder come first. */
+  cwd?: string;
 }
 
 const RELATED = 5;
 /** How long a brief waits for earlier sessions' lessons. The worker reads the rest. */
 const READ_MS = 1000;
+/** How long it waits for a worker that is saving the session to continue. */
+const CAPTURE_MS = 2500;
 
 export const TITLE = "# cpr memory: a record of earlier work on this project";
 
@@ -49,6 +59,7 @@ export class FullBrief {
     private readonly lessons: Lessons,
     private readonly search: Lazy<MemorySearch>,
     private readonly lessonReader: Lazy<LessonReader>,
+    private readonly capture: Lazy<Capture>,
   ) {}
 
   /** As `cpr resume` prints it. */
@@ -59,16 +70,22 @@ export class FullBrief {
   /** Once a brief is `delivered`, hook failures and arrivals are not mentioned again. */
   async parts(options: BriefOptions): Promise<Part[]> {
     const { notices = [], delivered = false, topic } = options;
+    const { root } = this.project;
+    const cwd = options.cwd ? realPath(options.cwd) : root;
+    const folder = isInside(root, cwd) ? relative(root, cwd).split(sep).join("/") : "";
+    const continued = options.session === undefined ? undefined : await this.sessionNamed(options.session);
     const failed = this.failures.unreported(delivered);
     const count = `${counted(failed.length, "hook failure")} (\`cpr status\` has more)`;
     const branch = currentBranch(this.project.checkout);
     const unread = (await this.lessons.best()).unread ? await this.readEarlier() : [];
     const noSearch = topic && (await (await this.search()).whyUnavailable());
-    return this.newBriefer().parts({
+    const parts = await this.newBriefer().parts({
       ...options,
       sessions: options.sessions ?? this.settings.resume.sessions,
       branch,
-      lessons: (await this.lessons.best({ branch })).ranked,
+      folder,
+      continued,
+      lessons: (await this.lessons.best({ branch, folder })).ranked,
       related: topic && !noSearch ? { topic, sessions: await this.sessionsAbout(topic) } : undefined,
       whole: isWhole(options),
       arrivals: this.sync.arrivals(delivered).flatMap((arrival) => describeArrival(arrival) ?? []),
@@ -80,6 +97,22 @@ export class FullBrief {
         ...syncNotices(this.sync.spaces()),
         ...this.plugins.problems,
       ],
+    });
+    await markGoneFiles(parts, this.project);
+    return parts;
+  }
+
+  /** A message for each file of standing entries that the brief has no room for. */
+  async overflow(): Promise<string[]> {
+    const parts = await this.parts({});
+    const { shown } = await this.render(TITLE, parts, {});
+    return parts.flatMap((part) => {
+      const left = part.items.length - shown.filter((each) => each.part === part).length;
+      if (!part.standing || left === 0) return [];
+      return (
+        `The brief has no room for ${left} of ${counted(part.items.length, ...part.noun)} (${part.more}). ` +
+        "Pinned entries and rules go in first. Move some to topics, `cpr forget` them, or raise resume.budget."
+      );
     });
   }
 
@@ -96,6 +129,26 @@ export class FullBrief {
       if (!isExpected(error)) throw error;
       return [`This lacks the lessons of earlier sessions: ${messageOf(error)}`];
     }
+  }
+
+  private async sessionNamed(typed: string): Promise<ListedSession> {
+    const start = typed.trim().toLowerCase();
+    if (!start)
+      throw new UsageError("Name a session by its id, or the start of it. `cpr resume` shows the latest ids.");
+    const matches = ({ sessionId = "" }: { sessionId?: string }): boolean => sessionId.toLowerCase().startsWith(start);
+    // A session that was cut off may have had no hook to save its last turn.
+    const capture = await this.capture();
+    for (const session of (await capture.pending()).filter(matches))
+      await capture.session({ ...session, waitMs: CAPTURE_MS });
+    const found = this.catalog.recent().filter(matches);
+    const session = found.length === 1 ? found[0] : found.find(({ sessionId }) => sessionId?.toLowerCase() === start);
+    if (session) return session;
+    if (found.length === 0)
+      throw new UsageError(`No session's id starts with "${typed}". \`cpr resume 20\` lists the latest.`);
+    const ids = found.slice(0, 5).map(({ sessionId }) => sessionId);
+    throw new UsageError(
+      `The ids of ${found.length} sessions start with "${typed}". Give more of one, such as: ${ids.join(", ")}`,
+    );
   }
 
   private async sessionsAbout(topic: string): Promise<ListedSession[]> {
@@ -124,4 +177,5 @@ export const fullBrief: Provider<FullBrief> = provide(FullBrief, [
   lessons,
   lazy(async () => (await import("../features/search/memory-search.ts")).memorySearch),
   lazy(async () => (await import("../features/capture/lesson-reader.ts")).lessonReader),
+  lazy(async () => (await import("../features/capture/capture.ts")).capture),
 ]);

@@ -13,6 +13,7 @@ import { type EventLog, events } from "../workspace/memory/event-log.ts";
 import { files, type MemoryFiles } from "../workspace/memory/files.ts";
 import { type SessionCatalog, sessionCatalog } from "../workspace/memory/session-catalog.ts";
 import { type FailureLog, failures, type HookFailure } from "../workspace/state/failure-log.ts";
+import { type FullBrief, fullBrief } from "./brief.ts";
 
 /** What `cpr status --json` prints. */
 export interface Status extends MemoryHealth {
@@ -55,6 +56,7 @@ export class Examiner {
     private readonly events: EventLog,
     private readonly failures: FailureLog,
     private readonly sync: SyncState,
+    private readonly brief: FullBrief,
   ) {}
 
   async examine(thorough: boolean): Promise<Examined> {
@@ -86,7 +88,7 @@ export class Examiner {
         sync: this.sync.spaces(),
       });
       areas.hooks = [...problems, ...failureProblems(hookFailures, this.failures.path)];
-      areas.memory = health.problems;
+      areas.memory = [...health.problems, ...(await this.brief.overflow()).map((message) => warning(message))];
       // A lapsed approval is reported with the settings.
       const isNew = ({ message }: Problem): boolean => !health.problems.some((each) => each.message === message);
       areas.sync = status.approved ? syncProblems(status.sync).filter(isNew) : [];
@@ -104,4 +106,5 @@ export const examiner: Provider<Examiner> = provide(Examiner, [
   events,
   failures,
   syncState,
+  fullBrief,
 ]);

@@ -2,7 +2,7 @@ import { type Provider, provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Home } from "../../base/places/home.ts";
 import { counted } from "../../base/wording.ts";
-import { changedParts, type Told, toldAfter, toldBy } from "../../features/brief/changes.ts";
+import { changedParts, idsShown, type Told, toldAfter, toldBy } from "../../features/brief/changes.ts";
 import { type Capture, capture } from "../../features/capture/capture.ts";
 import type { HookEvent } from "../../index.ts";
 import type { Configuration } from "../../model/settings.ts";
@@ -73,7 +73,7 @@ export class SessionStart {
       (await pulling) ? BEHIND : undefined,
     ].filter((notice) => notice !== undefined);
     const compacted = event.source === "compacted";
-    const options: BriefOptions = { reader, compacted, notices, room: protocol, delivered: true };
+    const options: BriefOptions = { reader, compacted, notices, cwd: event.cwd, room: protocol, delivered: true };
     const parts = await full.parts(options);
     const brief = await full.render(TITLE, parts, options);
 
@@ -83,6 +83,8 @@ export class SessionStart {
     const told = Array.isArray(saved) && saved.every(Array.isArray) ? saved : undefined;
     const sent = told ? await full.render(CHANGES_TITLE, changedParts(parts, brief, told), options) : brief;
     marks.write(event.sessionId, "brief", told ? toldAfter(parts, brief, told) : toldBy(brief));
+    const known = continued ? marks.read<string[]>(reader, "shown") : undefined;
+    marks.write(event.sessionId, "shown", [...new Set([...(Array.isArray(known) ? known : []), ...idsShown(brief)])]);
 
     // The worker also sends what was edited by hand since the last session.
     if (missed !== 0 || auto) await this.background.handOver({ type: missed !== 0 ? "catch-up" : "changed" });

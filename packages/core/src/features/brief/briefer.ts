@@ -1,11 +1,13 @@
 import type { Provider } from "../../base/container.ts";
 import { derive } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
+import type { Project } from "../../base/places/project.ts";
 import type { Document } from "../../model/documents/document.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import type { Ranked } from "../../model/lessons/score.ts";
 import { withoutFixed } from "../../model/session-log/fixed.ts";
+import type { SessionLog } from "../../model/session-log/log.ts";
 import {
   DECISIONS,
   type FileRef,
@@ -19,6 +21,7 @@ import {
 } from "../../model/spaces.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
 import { identity } from "../../workspace/config/identity.ts";
+import { project } from "../../workspace/context.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
 import type { EventLog } from "../../workspace/memory/event-log.ts";
 import { events } from "../../workspace/memory/event-log.ts";
@@ -28,22 +31,30 @@ import { newReader } from "../../workspace/memory/reader.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
+import { attemptItems } from "./attempt-parts.ts";
 import { factPart } from "./fact-parts.ts";
-import { lessonParts } from "./lesson-parts.ts";
+import { type ForgottenWords, forgottenWords } from "./forgotten.ts";
+import { lessonPart, rulePart, worthTelling } from "./lesson-parts.ts";
 import { eventPart, isNews, noticePart, pointerPart } from "./news-parts.ts";
 import type { Part, View } from "./part.ts";
-import { attemptItems, type BriefSession, detailParts, sessionListPart } from "./session-parts.ts";
+import { bare, quotedIn } from "./quotes.ts";
+import { type BriefSession, detailParts, LATEST_REQUESTS, sessionListPart, standing } from "./session-parts.ts";
 import { BriefSessions } from "./sessions.ts";
 import { decisionPart, failureItems, noteParts, pluginPart, scratchPart, taskPart } from "./work-parts.ts";
+import { workState } from "./work-state.ts";
 
 export interface BriefRequest {
   /** How many past sessions to list. */
   sessions: number;
   branch?: string;
+  /** Where the reader works, from the project's root. */
+  folder?: string;
   /** The session that will read it. It is not listed as a past one. */
   reader?: string;
   /** The reader was just compacted, and gets its own state back. */
   compacted?: boolean;
+  /** A session that the reader takes over. It gets the same. */
+  continued?: ListedSession;
   /** Every detail of decisions, and older notes too. */
   whole?: boolean;
   /** Only these parts. */
@@ -64,6 +75,23 @@ const EVENTS_CONSIDERED = 30;
 /** As many as the catalog keeps at hand. */
 const OWN_SESSION_WITHIN = 50;
 
+/** The lessons to tell, and how many more there are. A `compacted` session's latest requests are told whole instead. */
+function chooseLessons(
+  { lessons: all = [], whole }: BriefRequest,
+  session: BriefSession | undefined,
+  compacted: boolean,
+): { lessons: StoredLesson[]; untold: number } {
+  const latest =
+    compacted && session
+      ? standing(session.log)
+          .slice(-LATEST_REQUESTS)
+          .map(({ text }) => bare(text))
+      : [];
+  const ranked = all.filter(({ lesson }) => !latest.some((text) => text.includes(bare(lesson.text))));
+  const lessons = whole ? ranked.map(({ lesson }) => lesson) : worthTelling(ranked, session?.log.sessionId);
+  return { lessons, untold: ranked.length - lessons.length };
+}
+
 /** Gathers the parts of a brief, in the order in which they are shown. */
 export class Briefer {
   constructor(
@@ -73,20 +101,26 @@ export class Briefer {
     private readonly catalog: SessionCatalog,
     private readonly events: EventLog,
     private readonly identity: Identity,
+    private readonly forgotten: ForgottenWords,
+    private readonly project: Project,
   ) {}
 
   async parts(request: BriefRequest): Promise<Part[]> {
     const { sources, me } = this;
-    const { whole = false, views = [], related } = request;
+    const { whole = false, views = [], related, branch } = request;
     const working = await Promise.all([TODO, NOTES, SCRATCHPAD, DECISIONS].map((file) => sources.document(file)));
     const [todo, notes, scratchpad, decisions] = working as [Document, Document, Document, Document];
 
     const { sessions, detailed, compacted, relatedSessions } = await this.readSessions(request);
-    const details = detailed.flatMap((session) => detailParts(session, compacted));
+    const own = detailed.find(({ by }) => !by);
+    const state =
+      own && views.length === 0 ? workState(own.log, { ...this.project, branch }, compacted && !request.continued) : [];
+    const { lessons, untold } = chooseLessons(request, detailed[0], compacted);
+    const isTold = quotedIn(lessons.map(({ text }) => text));
     const failures = await this.documentsIn("knowledge/failures");
     const attempts = [
       ...failures.flatMap(({ document }) => failureItems(document, me, whole)),
-      ...attemptItems(sessions, detailed),
+      ...attemptItems(sessions, detailed, whole),
     ];
     const superseded = [...supersededAmong(decisions.entries)].map((entry) => decisionOf(entry).title);
     const recent = await sources.events(this.events, {
@@ -94,13 +128,25 @@ export class Briefer {
       where: (event) => isNews(event, superseded),
     });
     const arrivals = (request.arrivals ?? []).map((text) => ({ text, verbatim: true }));
+    const added = recent.flatMap(({ action, text }) => (action === "todo.add" ? text : []));
+    const times = { now: Date.now(), lastWork: this.catalog.recent({ limit: 1 })[0]?.lastActivity ?? 0 };
+    const first = await this.standingParts(lessons);
+    const [as, stands] = [request.continued ? "continued" : compacted ? "compacted" : "past", await state] as const;
+    const details = detailed.flatMap((session) =>
+      detailParts(session, {
+        as: session === detailed[0] ? as : "past",
+        whole,
+        isTold,
+        state: session === own ? stands : [],
+      }),
+    );
 
     const parts: Part[] = [
-      ...(await this.firstTier()),
-      ...lessonParts(request.lessons ?? []),
+      ...first,
       ...(compacted ? details : []),
-      taskPart(todo, me, whole),
-      ...noteParts(notes, me, whole),
+      lessonPart(lessons, untold, branch, compacted),
+      taskPart(todo, me, whole, added),
+      ...noteParts(notes, me, whole, times),
       scratchPart(scratchpad, me),
       {
         heading: "Failed attempts",
@@ -109,14 +155,15 @@ export class Briefer {
         noun: ["failed attempt", "failed attempts"],
         more: "cpr resume --full",
       },
-      decisionPart(decisions, me, whole),
+      decisionPart(decisions, me, whole, branch),
       ...(await this.pluginParts()),
       ...(compacted ? [] : details),
       sessionListPart(
         "Earlier sessions",
         sessions.filter((session) => !detailed.includes(session)),
+        isTold,
       ),
-      { ...sessionListPart(`Sessions about "${related?.topic}"`, relatedSessions, true), floor: 0.3 },
+      { ...sessionListPart(`Sessions about "${related?.topic}"`, relatedSessions, isTold, true), floor: 0.3 },
       {
         heading: "Changed elsewhere since the last session here",
         items: arrivals,
@@ -142,11 +189,12 @@ export class Briefer {
     return [noticePart([...(request.notices ?? []), ...new Set(skipped), ...advice]), ...parts];
   }
 
-  /** L1: the profile, and the shared and private MEMORY.md. */
-  firstTier(): Promise<Part[]> {
+  /** The rules among `lessons`, and L1: the profile, and the shared and private MEMORY.md. */
+  standingParts(lessons: StoredLesson[]): Promise<Part[]> {
     const part = async (heading: string, file: FileRef, floor: number): Promise<Part> =>
       factPart(heading, await this.sources.document(file), this.sources.label(file), floor, this.me);
     return Promise.all([
+      rulePart(lessons),
       part("Profile", PROFILE, 0.05),
       part("Memory", MEMORY, 0.2),
       part("Private memory", PRIVATE_MEMORY, 0.05),
@@ -159,11 +207,12 @@ export class Briefer {
   private async readSessions(
     request: BriefRequest,
   ): Promise<Record<"sessions" | "detailed" | "relatedSessions", BriefSession[]> & { compacted: boolean }> {
-    const read = (listed: ListedSession[]): Promise<BriefSession[]> =>
-      Promise.all(listed.map((session) => this.sessions.read(session)));
     const { own, past } = this.choose(request);
+    const scrub = this.catalog.count() > 0 ? await this.forgotten.scrubber() : (log: SessionLog) => log;
+    const read = (listed: ListedSession[]): Promise<BriefSession[]> =>
+      Promise.all(listed.map((session) => this.sessions.read(session, scrub)));
     const recent = await read([...(own ? [own] : []), ...past]);
-    if (recent.length > 0 && recent.every(({ by }) => by)) {
+    if (!own && recent.length > 0 && recent.every(({ by }) => by)) {
       // A busy team must not push the user's own last session out.
       const others = this.catalog.recent({ limit: OWN_SESSION_WITHIN });
       const mine = others.filter(({ digest, sessionId }) => digest && sessionId !== request.reader);
@@ -176,19 +225,22 @@ export class Briefer {
     );
     const settled = all.map((session, index) => ({ ...session, log: logs[index] ?? session.log }));
     const sessions = settled.slice(0, recent.length);
-    const detailed = [...new Set([sessions.find(({ by }) => !by), sessions[0]])].flatMap((session) => session ?? []);
+    const detailed = [...new Set([own ? undefined : sessions.find(({ by }) => !by), sessions[0]])].flatMap(
+      (session) => session ?? [],
+    );
     return { sessions, detailed, compacted: own !== undefined, relatedSessions: settled.slice(recent.length) };
   }
 
-  private choose({ sessions, branch, reader, compacted }: BriefRequest): {
+  private choose({ sessions, branch, folder, reader, compacted, continued }: BriefRequest): {
     own?: ListedSession;
     past: ListedSession[];
   } {
-    const recent = this.catalog.recent({ branch, limit: sessions + 1 });
-    const found = compacted && reader ? this.catalog.find(reader) : undefined;
+    const recent = this.catalog.weighed({ branch, folder, limit: sessions + 1 });
+    const found = continued ?? (compacted && reader ? this.catalog.find(reader) : undefined);
+    const shown = continued?.sessionId ?? reader;
     return {
       own: found && { ...found, file: found.digest ?? found.file },
-      past: recent.filter(({ sessionId }) => !reader || sessionId !== reader).slice(0, sessions),
+      past: recent.filter(({ sessionId }) => !shown || sessionId !== shown).slice(0, sessions),
     };
   }
 
@@ -223,10 +275,19 @@ export class Briefer {
 
 /** Each brief gets a new one, as it does a reader. */
 export const newBriefer: Provider<() => Briefer> = derive(
-  (reader: NewReader, all: Agents, registry: SchemaRegistry, catalog: SessionCatalog, log: EventLog, me: Identity) =>
+  (
+    reader: NewReader,
+    all: Agents,
+    registry: SchemaRegistry,
+    catalog: SessionCatalog,
+    log: EventLog,
+    me: Identity,
+    forgotten: ForgottenWords,
+    place: Project,
+  ) =>
     (): Briefer => {
       const sources = reader();
-      return new Briefer(sources, new BriefSessions(sources, me, all), registry, catalog, log, me);
+      return new Briefer(sources, new BriefSessions(sources, me, all), registry, catalog, log, me, forgotten, place);
     },
-  [newReader, agents, schemas, sessionCatalog, events, identity],
+  [newReader, agents, schemas, sessionCatalog, events, identity, forgottenWords, project],
 );

@@ -1,4 +1,5 @@
 import { shorten } from "../../base/wording.ts";
+import { RULES } from "./lesson-parts.ts";
 import type { Item, Part } from "./part.ts";
 import type { Brief } from "./render.ts";
 
@@ -6,7 +7,7 @@ import type { Brief } from "./render.ts";
 export type Told = [heading: string, text: string][];
 
 /** Under these headings, something that is gone has been finished or withdrawn, which the reader has to hear. */
-const WITHDRAWN_FROM = ["Profile", "Memory", "Private memory", "Open tasks", "Decisions in force"];
+const WITHDRAWN_FROM = [RULES, "Profile", "Memory", "Private memory", "Open tasks", "Decisions in force"];
 /** A session moves down these as others follow it, which is no news. */
 const HISTORY = ["Last session", "A teammate's session", "Earlier sessions", "Failed attempts"];
 
@@ -14,6 +15,11 @@ const wordsOf = ({ text, suffix = "" }: Item): string => shorten(text, 2000) + s
 
 export function toldBy({ shown }: Brief): Told {
   return shown.map(({ part, item }) => [part.heading, wordsOf(item)]);
+}
+
+/** The lessons and entries that it shows whole, which no reminder needs to bring. */
+export function idsShown({ shown }: Brief): string[] {
+  return shown.flatMap(({ item, cut }) => (item.id && !cut ? item.id : []));
 }
 
 /** All that a full brief of these parts could tell. */

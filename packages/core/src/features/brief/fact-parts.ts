@@ -3,16 +3,29 @@ import { isPinned, REMEMBERED } from "../../model/documents/schemas/facts.ts";
 import { entryItem, withoutBullet } from "./entry-items.ts";
 import type { Item, Part } from "./part.ts";
 
+/** Words that make an entry, or all under a heading, a rule. "Is never null" and "has always been" only describe. */
+const BINDS =
+  /(?<!\b(?:is|are|was|were|has|have|had) )\b(?:never|always)\b|\b(?:must|do not|don['’]t|avoid|forbidden|not allowed|nie(?:mals)?|immer|nunca|siempre|sempre|jamais|toujours)\b|никогда|всегда|нельзя|不要|禁止|必须|务必|永远|始终|必ず|絶対|ないこと|절대|항상|반드시/i;
+
+const isRule = ({ title, section }: Entry): boolean =>
+  BINDS.test(title) || section.some((heading) => BINDS.test(heading) || /\brules\b/i.test(heading));
+
+/** Pinned entries, then rules, whatever their age, then the rest. */
+function byImportance(entries: Entry[], leads: Map<Entry, string>): Entry[] {
+  const rest = newestFirst(entries.filter((entry) => !isPinned(entry)));
+  const rules = rest.filter((entry) => isRule(entry) || BINDS.test(leads.get(entry) ?? ""));
+  return [...new Set([...entries.filter(isPinned), ...rules, ...rest])];
+}
+
 /**
- * Pinned entries, then the newest. Later in the file is newer, but cpr adds to its own section while people add
+ * Later in the file is newer, but cpr adds to its own section while people add
  * anywhere, so the newest of each take turns.
  */
-function byImportance(entries: Entry[]): Entry[] {
-  const rest = entries.filter((entry) => !isPinned(entry)).reverse();
+function newestFirst(entries: Entry[]): Entry[] {
+  const rest = entries.toReversed();
   const recorded = rest.filter(({ id }) => id);
   const typed = rest.filter(({ id }) => !id);
-  const turns = rest.flatMap((_, index) => [recorded[index] ?? [], typed[index] ?? []].flat());
-  return [...entries.filter(isPinned), ...turns];
+  return rest.flatMap((_, index) => [recorded[index] ?? [], typed[index] ?? []].flat());
 }
 
 /** A line under "Never" means the opposite without it, so an entry keeps its headings, but for the file's title. */
@@ -38,7 +51,10 @@ function factItems(document: Document, me: () => string): Item[] {
       introductions.add(lead);
     }
   }
-  const items = byImportance(document.entries.filter((entry) => !introductions.has(entry))).map((entry) => ({
+  const items = byImportance(
+    document.entries.filter((entry) => !introductions.has(entry)),
+    leads,
+  ).map((entry) => ({
     ...entryItem(entry, withoutBullet(entry.text), me),
     group: [groups.get(entry.section), leads.get(entry)].filter(Boolean).join(" ") || undefined,
     order: entry.from,
@@ -54,6 +70,8 @@ export function factPart(heading: string, document: Document, label: string, flo
     heading,
     items: factItems(document, me),
     floor,
+    standing: true,
+    describes: "entries",
     essential: { count: Number.POSITIVE_INFINITY, rank: 2 },
     noun: [`${document.schema.name} entry`, `${document.schema.name} entries`],
     more: `cpr show ${label}`,

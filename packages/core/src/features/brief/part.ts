@@ -7,6 +7,10 @@ export interface Item {
   spoken?: boolean;
   /** Follows the text even when that is cut, such as whose entry it is. */
   suffix?: string;
+  /** Follows the suffix. It is true today, and no news when it changes: an age, or that a file is gone. */
+  remark?: string;
+  /** Of the lesson or entry that it shows. */
+  id?: string;
   /** Never put into shorthand: the user's words, paths, commands and errors. */
   verbatim?: boolean;
   /** Its place when shown, if that differs from its importance. */
@@ -29,6 +33,10 @@ export interface Part {
   /** What its items are called, one and many, and the command that shows those left out. */
   noun: [string, string];
   more: string;
+  /** Its items describe the project as it is, so they go stale when a file that they name is gone. */
+  describes?: "entries" | "lessons";
+  /** It is meant to be in every brief, so leaving any of it out is worth a warning. */
+  standing?: boolean;
   /** The flag of `cpr resume` that shows this part alone. */
   view?: View;
 }

@@ -30,7 +30,7 @@ export interface Omission {
 export interface Brief {
   text: string;
   omitted: Omission[];
-  shown: { part: Part; item: Item }[];
+  shown: { part: Part; item: Item; cut: boolean }[];
 }
 
 /** Only the brief itself may say that what follows are the user's words. */
@@ -46,7 +46,7 @@ function measureFor({ tokens, size, unit }: Limits, style: Style): Measure {
     format(item, text, part): string {
       const plain = printable(text);
       if (!item.verbatim && !formatted.has(plain)) formatted.set(plain, style.shorthand(plain).trim() || plain);
-      const words = `${item.verbatim ? plain : formatted.get(plain)}${printable(item.suffix ?? "")}`;
+      const words = `${item.verbatim ? plain : formatted.get(plain)}${printable(`${item.suffix ?? ""}${item.remark ?? ""}`)}`;
       return part.inline ? ` ${inertLine(words)},` : `\n- ${hanging(inert(words), "  ")}`;
     },
     group: groupLine,
@@ -123,7 +123,7 @@ export function renderBrief(title: string, parts: Part[], limits: Limits, style:
     const closing = footer(omitted, terse);
     const needed = closing ? measure.cost(closing) : 0;
     if (needed <= reserved) {
-      const items = parts.flatMap((part) => shown.get(part)?.map(({ item }) => ({ part, item })) ?? []);
+      const items = parts.flatMap((part) => shown.get(part)?.map(({ item, cut }) => ({ part, item, cut })) ?? []);
       return { text: title + body(parts, shown) + closing, omitted, shown: items };
     }
     reserved = needed;

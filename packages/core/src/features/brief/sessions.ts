@@ -7,11 +7,11 @@ import type { BriefSession } from "./session-parts.ts";
 
 /** A curated log takes its digest's place, but for what happened after it was written. */
 function joined(curated: SessionLog, digest: SessionLog): SessionLog {
-  const { requests, files, commits, runs, lastReply, lastActivity } = digest;
+  const { requests, files, commits, runs, lastReply, lastActivity, stopped } = digest;
   if (Date.parse(lastActivity ?? "") <= Date.parse(curated.lastActivity ?? "")) return { ...curated, runs };
   const failures = [...curated.failures.filter(({ command }) => !command), ...digest.failures];
   const tasks = [...curated.tasks, ...digest.tasks];
-  return { ...curated, requests, files, commits, failures, runs, lastReply, lastActivity, tasks };
+  return { ...curated, requests, files, commits, failures, runs, lastReply, lastActivity, stopped, tasks };
 }
 
 /** Reads sessions for the brief, and says whose each one is. */
@@ -22,7 +22,16 @@ export class BriefSessions {
     private readonly agents: Agents,
   ) {}
 
-  async read({ file, digest, sessionId }: ListedSession): Promise<BriefSession> {
+  /** `scrub` takes out what was forgotten. */
+  async read(listed: ListedSession, scrub: (log: SessionLog) => SessionLog): Promise<BriefSession> {
+    const session = await this.stored(listed);
+    const log = scrub(session.log);
+    // A log is named after its topic.
+    if (log.topic === session.log.topic) return { ...session, log, more: `cpr show ${session.label}` };
+    return { ...session, log, label: undefined, more: "cpr resume --full" };
+  }
+
+  private async stored({ file, digest, sessionId }: ListedSession): Promise<Omit<BriefSession, "more">> {
     const written = await this.reader.log(file);
     const captured = digest && digest.space !== file.space ? await this.reader.log(digest) : undefined;
     // Whoever has a session's digest ran that session, whatever name they went by then.

@@ -4,21 +4,34 @@ import { lazy, provide } from "../../base/container.ts";
 import { cached } from "../../base/files/cache.ts";
 import { fingerprint } from "../../base/files/read.ts";
 import type { Settings } from "../../model/settings.ts";
-import { MEMORY, PRIVATE_MEMORY, PROFILE } from "../../model/spaces.ts";
+import {
+  DECISIONS,
+  type FileRef,
+  FORGOTTEN,
+  MEMORY,
+  PRIVATE_MEMORY,
+  PROFILE,
+  vaultFolder,
+} from "../../model/spaces.ts";
 import { plugins, settings } from "../../workspace/context.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
+import type { Lessons } from "../../workspace/memory/lessons.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
 import type { Briefer } from "./briefer.ts";
 import type { BriefRenderer, ReplyRoom } from "./renderer.ts";
 
 const TITLE = "# cpr memory: standing notes on this project";
+/** Rules come from the digests, less those that are forgotten or that an entry stands in for. */
+const DIGESTS: FileRef = { space: "private", path: vaultFolder("private", "sessions") };
+const SOURCES = [PROFILE, MEMORY, PRIVATE_MEMORY, DIGESTS, FORGOTTEN, DECISIONS];
 
-/** A sub-agent does not get the session's brief, so it is given L1. They start far more often than that changes. */
+/** A sub-agent does not get the session's brief, so it is given the rules and L1. They start more often than those change. */
 export class SubagentNotes {
   constructor(
     private readonly settings: Settings,
     private readonly plugins: PluginHost,
     private readonly files: MemoryFiles,
+    private readonly lessons: Lazy<Lessons>,
     private readonly briefer: Lazy<() => Briefer>,
     private readonly renderer: Lazy<BriefRenderer>,
   ) {}
@@ -27,12 +40,13 @@ export class SubagentNotes {
   async text(room: ReplyRoom): Promise<string> {
     const { files, plugins } = this;
     const { resume, ccl, user } = this.settings;
-    const sources = [PROFILE, MEMORY, PRIVATE_MEMORY].map((file) => fingerprint(files.absolute(file)));
+    const sources = SOURCES.map((file) => fingerprint(files.absolute(file)));
     const builtIn = plugins.schemas.length === 0 && plugins.isBuiltIn("compressors", ccl.compressor);
     const inputs = builtIn ? [resume, ccl, user, room.replyLimit, room.replyUnit, sources] : undefined;
     const cache = cached<string>(join(files.stateDir("shared"), "cache", "subagent.json"), inputs);
     if (cache.value !== undefined) return cache.value;
-    const parts = await (await this.briefer())().firstTier();
+    const { ranked } = await (await this.lessons()).best();
+    const parts = await (await this.briefer())().standingParts(ranked.map(({ lesson }) => lesson));
     const brief = await (await this.renderer()).render(TITLE, parts, { room });
     return cache.save(brief.shown.length > 0 ? brief.text : "");
   }
@@ -42,6 +56,7 @@ export const subagentNotes: Provider<SubagentNotes> = provide(SubagentNotes, [
   settings,
   plugins,
   files,
+  lazy(async () => (await import("../../workspace/memory/lessons.ts")).lessons),
   lazy(async () => (await import("./briefer.ts")).newBriefer),
   lazy(async () => (await import("./renderer.ts")).briefRenderer),
 ]);

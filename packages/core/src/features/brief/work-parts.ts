@@ -7,8 +7,11 @@ import { labelOf, liveNotes, type NoteKind, noteDay, noteText } from "../../mode
 import { TASK_STATUSES, taskStatus } from "../../model/documents/schemas/todo.ts";
 import { entryItem, withoutBullet } from "./entry-items.ts";
 import type { Item, Part } from "./part.ts";
+import { ageOf, hasFaded } from "./stale.ts";
 
 type Me = () => string;
+
+const LATEST_TASKS = 3;
 
 /** For a part in full: the fields that its short form does not name. */
 function otherFields({ fields }: Entry, named: string[]): Record<string, string> {
@@ -16,7 +19,8 @@ function otherFields({ fields }: Entry, named: string[]): Record<string, string>
   return Object.fromEntries(fields.flatMap(({ name, value }) => (known.includes(name) ? [] : [[name, value]])));
 }
 
-export function taskPart({ entries }: Document, me: Me, whole: boolean): Part {
+/** `added` are the titles of the latest tasks, newest first. They come first, or a long list would hide them. */
+export function taskPart({ entries }: Document, me: Me, whole: boolean, added: string[]): Part {
   const enclosing: Entry[] = [];
   const tasks = entries.map((entry) => {
     while ((enclosing.at(-1)?.to ?? Number.POSITIVE_INFINITY) <= entry.from) enclosing.pop();
@@ -26,7 +30,10 @@ export function taskPart({ entries }: Document, me: Me, whole: boolean): Part {
   });
   const open = tasks.filter(({ status }) => status !== "done");
   open.sort((a, b) => TASK_STATUSES.indexOf(a.status) - TASK_STATUSES.indexOf(b.status));
-  const items = open.map(({ entry, parent, status }) => {
+  const latest = added.flatMap((title) => open.find(({ entry }) => entry.title === title) ?? []).slice(0, LATEST_TASKS);
+  const places = new Map(open.map((task, place) => [task, place]));
+  const items = [...new Set([...open.slice(0, 1), ...latest, ...open])].map((task) => {
+    const { entry, parent, status } = task;
     const text = withDetails(`${status === "pending" ? "" : `[${status}] `}${entry.title}`, {
       "part of": parent?.title,
       "blocked by": status === "blocked" ? fieldOf(entry, "blocked by") : undefined,
@@ -35,12 +42,12 @@ export function taskPart({ entries }: Document, me: Me, whole: boolean): Part {
       notes: fieldOf(entry, "notes"),
       ...(whole && otherFields(entry, ["status", "blocked by", "dependencies", "next action", "notes"])),
     });
-    return entryItem(entry, text, me);
+    return { ...entryItem(entry, text, me), order: places.get(task) };
   });
   return { heading: "Open tasks", items, floor: 0.15, noun: ["task", "tasks"], more: "cpr todo list", view: "todos" };
 }
 
-export function decisionPart({ entries }: Document, me: Me, whole: boolean): Part {
+export function decisionPart({ entries }: Document, me: Me, whole: boolean, here: string | undefined): Part {
   const superseded = supersededAmong(entries);
   const inForce = entries.filter((entry) => !superseded.has(entry)).map((entry) => ({ entry, ...decisionOf(entry) }));
   inForce.reverse().sort((a, b) => (a.time && b.time && a.time !== b.time ? (a.time < b.time ? 1 : -1) : 0));
@@ -50,12 +57,24 @@ export function decisionPart({ entries }: Document, me: Me, whole: boolean): Par
     const text = withDetails(title, {
       decision: brief(fieldOf(entry, "decision")),
       why: brief(rationale),
-      ...(whole && { ...otherFields(entry, ["decision", "rationale", "why", "supersedes", "source id"]), made: time }),
+      ...(whole && {
+        ...otherFields(entry, ["decision", "rationale", "why", "supersedes", "source id", "branch"]),
+        made: time,
+      }),
     });
-    return entryItem(entry, text, me);
+    const branch = fieldOf(entry, "branch");
+    return { ...entryItem(entry, text, me), remark: branch && branch !== here ? ` (decided on branch ${branch})` : "" };
   });
   const noun: Part["noun"] = ["decision", "decisions"];
-  return { heading: "Decisions in force", items, floor: 0.08, noun, more: "cpr resume --decisions", view: "decisions" };
+  return {
+    heading: "Decisions in force",
+    items,
+    floor: 0.08,
+    describes: "entries",
+    noun,
+    more: "cpr resume --decisions",
+    view: "decisions",
+  };
 }
 
 const NOTE_PARTS: [NoteKind | "note", group: string, noun: Part["noun"], floor: number][] = [
@@ -80,7 +99,12 @@ function everyNote(document: Document, kind: NoteKind | "note"): Entry[] {
 }
 
 /** The recap and the notes that still hold. With `whole`, older ones and loose prose too, which are else counted. */
-export function noteParts(document: Document, me: Me, whole: boolean): Part[] {
+export function noteParts(
+  document: Document,
+  me: Me,
+  whole: boolean,
+  times: { now: number; lastWork: number },
+): Part[] {
   const shared = { heading: "Notes", more: "cpr resume --notes", view: "notes" } as const;
   const of = (kind: string): Entry[] => document.entries.filter((entry) => entry.kind === kind);
   const recap = of("recap").map((entry) => ({
@@ -89,13 +113,22 @@ export function noteParts(document: Document, me: Me, whole: boolean): Part[] {
   }));
   const notes = NOTE_PARTS.map(([kind, group, noun, floor]): Part => {
     const all = everyNote(document, kind);
-    const chosen = whole ? all : kind === "note" ? of(kind).reverse() : liveNotes(document, kind);
+    const ages = kind === "blocker" || kind === "next";
+    const live = kind === "note" ? of(kind).reverse() : liveNotes(document, kind);
+    const chosen = whole ? all : live.filter((entry) => !(ages && hasFaded(noteDay(entry), times.lastWork)));
     const items = chosen.map((entry): Item => {
-      const { text, suffix } = entryItem(entry, withoutBullet(`- ${noteText(entry)}`), me);
+      const item = entryItem(entry, withoutBullet(`- ${noteText(entry)}`), me);
       const day = noteDay(entry);
-      return { text, suffix, order: entry.from, group: day ? group.replace(":", ` (${day}):`) : group };
+      return {
+        ...item,
+        remark: ages && day ? ageOf(day, times.now) : "",
+        order: entry.from,
+        group: day ? group.replace(":", ` (${day}):`) : group,
+      };
     });
-    return { ...shared, items, older: Math.max(0, all.length - chosen.length), floor, noun };
+    // A next action may name a file that is still to be written.
+    const describes = kind === "next" ? undefined : "entries";
+    return { ...shared, items, older: Math.max(0, all.length - chosen.length), floor, noun, describes };
   });
   return [
     { ...shared, items: recap, floor: 0.05, noun: ["paragraph of the recap", "paragraphs of the recap"] },

@@ -1,5 +1,7 @@
 import { type Provider, provide } from "../../base/container.ts";
 import { UsageError } from "../../base/errors.ts";
+import { currentBranch } from "../../base/places/checkout.ts";
+import type { Project } from "../../base/places/project.ts";
 import { type Clock, dayOf, timestamp, toMinute } from "../../base/time.ts";
 import { type Document, type Entry, normalise } from "../../model/documents/document.ts";
 import { appendBlock, appendToSection, formatItem, setFields } from "../../model/documents/edit.ts";
@@ -28,7 +30,7 @@ import {
   TODO,
 } from "../../model/spaces.ts";
 import { type Identity, identity } from "../config/identity.ts";
-import { clock } from "../context.ts";
+import { clock, project } from "../context.ts";
 import { documents, type MemoryDocuments } from "./documents.ts";
 import { readEntries } from "./entries.ts";
 import { cleanFields, cleanLine, cleanText } from "./entry-text.ts";
@@ -105,6 +107,7 @@ export class Recorder {
     private readonly identity: Identity,
     private readonly clock: Clock,
     private readonly newReader: NewReader,
+    private readonly project: Pick<Project, "checkout">,
   ) {}
 
   async remember(typed: string, options: FactOptions = {}): Promise<Recorded> {
@@ -153,12 +156,15 @@ export class Recorder {
   async decide(typed: string, { supersedes = [], ...details }: DecisionDetails = {}): Promise<Recorded> {
     const title = await cleanLine(typed);
     const { why, alternatives, impact, consequences, tags } = await cleanFields(details);
+    const branch = currentBranch(this.project.checkout);
     const fields = {
       Rationale: why,
       Alternatives: alternatives,
       Impact: impact,
       Consequences: consequences,
       Tags: tags,
+      // Every branch reads the same memory, and this one may never be merged.
+      Branch: branch && !/^(?:main|master|trunk)$/.test(branch) ? await cleanText(branch) : undefined,
     };
     return this.apply(DECISIONS, "decide", async (document, stamp) => {
       const superseded = supersededAmong(document.entries);
@@ -257,4 +263,12 @@ export class Recorder {
   }
 }
 
-export const recorder: Provider<Recorder> = provide(Recorder, [files, documents, events, identity, clock, newReader]);
+export const recorder: Provider<Recorder> = provide(Recorder, [
+  files,
+  documents,
+  events,
+  identity,
+  clock,
+  newReader,
+  project,
+]);

@@ -6,16 +6,19 @@ import { messageOf } from "../../base/errors.ts";
 import { fingerprint, readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import { parseSessionLog, splitDated } from "../../model/session-log/log-parse.ts";
+import { foldersOf, isElsewhere, isSlight } from "../../model/session-log/weight.ts";
 import { type FileRef, isDerived, vaultFolder } from "../../model/spaces.ts";
 import type { MemoryFiles } from "./files.ts";
 import { files } from "./files.ts";
 
 const SPACES = ["shared", "private"] as const;
-const VERSION = 1;
+const VERSION = 2;
 /** How many sessions the short list holds: of all, and of each branch that was worked on lately. */
 const NEWEST = 50;
 const NEWEST_OF_BRANCH = 10;
 const BRANCHES = 30;
+/** A session in another part of the project counts as this much older than it is, and a slight one as twice that. */
+const HANDICAP_MS = 30 * 86_400_000;
 /** File systems keep time in ticks, so a second change just after a look can leave a folder's time as it was. */
 const TICK_MS = 20;
 
@@ -28,10 +31,16 @@ export interface ListedSession {
   branch?: string;
   /** Milliseconds since 1970: the later of the log's and the digest's. */
   lastActivity: number;
+  /** A scripted run or small talk. */
+  slight?: boolean;
+  /** Where it changed files. */
+  folders?: string[];
 }
 
+type Weight = Pick<ListedSession, "slight" | "folders">;
+
 /** What one log says of itself. An array, because there may be tens of thousands. */
-type Row = [stamp: string, lastActivity: number, sessionId: string, branch: string, problem?: string];
+type Row = [stamp: string, lastActivity: number, sessionId: string, branch: string, weight: Weight, problem?: string];
 type Rows = Record<string, Row>;
 
 /** Enough for the usual questions, and no larger with more sessions. */
@@ -56,7 +65,7 @@ function newestFirst(a: ListedSession, b: ListedSession): number {
 function sessionsOf(rows: Rows): ListedSession[] {
   const sessions = new Map<string, ListedSession>();
   const oldestFirst = Object.entries(rows).sort(([a, one], [b, other]) => one[1] - other[1] || (a < b ? -1 : 1));
-  for (const [key, [, lastActivity, sessionId, branch, problem]] of oldestFirst) {
+  for (const [key, [, lastActivity, sessionId, branch, weight, problem]] of oldestFirst) {
     if (problem) continue;
     const file = refOf(key);
     const earlier = sessions.get(sessionId || key);
@@ -66,6 +75,7 @@ function sessionsOf(rows: Rows): ListedSession[] {
       sessionId: sessionId || undefined,
       branch: branch || earlier?.branch,
       lastActivity,
+      ...weight,
     });
   }
   return [...sessions.values()].sort(newestFirst);
@@ -74,12 +84,15 @@ function sessionsOf(rows: Rows): ListedSession[] {
 function shortened(all: ListedSession[], known: string[] = []): Pick<ShortList, "sessions" | "partial"> {
   const counts = new Map<string | undefined, number>();
   const partial = new Set(known);
-  const sessions = all.filter(({ branch }, index) => {
+  // However many scripted runs follow, the latest real sessions stay at hand.
+  const weighty = new Set(all.filter(({ slight }) => !slight).slice(0, NEWEST_OF_BRANCH));
+  const sessions = all.filter((session, index) => {
+    const { branch } = session;
     const count = counts.get(branch) ?? 0;
     const listed = index < NEWEST || (count < NEWEST_OF_BRANCH && (count > 0 || counts.size < BRANCHES));
     if (listed) counts.set(branch, count + 1);
     else if (branch) partial.add(branch);
-    return listed;
+    return listed || weighty.has(session);
   });
   return { sessions, partial: [...partial] };
 }
@@ -98,6 +111,16 @@ export class SessionCatalog {
     const enough = branch && partial.includes(branch) ? sessions.filter(onBranch).length : NEWEST;
     const from = limit <= enough || sessions.length === total ? sessions : this.all();
     return [...from.filter(onBranch), ...from.filter((session) => !onBranch(session))].slice(0, limit);
+  }
+
+  /** As `recent`, but slight sessions, and those outside `folder`, give way to the work before them. */
+  weighed({ branch, folder = "", limit }: { branch?: string; folder?: string; limit: number }): ListedSession[] {
+    const listed = [...this.recent({ branch, limit }), ...this.short().sessions];
+    const age = ({ slight, folders = [], lastActivity }: ListedSession): number =>
+      (slight ? 2 * HANDICAP_MS : isElsewhere(folders, folder) ? HANDICAP_MS : 0) - lastActivity;
+    const away = (session: ListedSession): number => Number(branch !== undefined && session.branch !== branch);
+    const each = new Map(listed.map((session) => [keyOf(session.file), session]));
+    return [...each.values()].sort((a, b) => away(a) - away(b) || age(a) - age(b) || newestFirst(a, b)).slice(0, limit);
   }
 
   /** With `recentOnly`, the cost stays small even when there is no such session. */
@@ -125,14 +148,21 @@ export class SessionCatalog {
     const isNew = !existsSync(this.files.absolute(file));
     write();
     if (!before) return;
-    const [, lastActivity, sessionId, branch] = this.rowOf(file, "");
+    const [, lastActivity, sessionId, branch, weight] = this.rowOf(file, "");
     const earlier = before.sessions.find((session) => session.sessionId === sessionId);
     // An old session that comes back, or one that leaves a branch's short list, is left to the next full look.
     const leaves = earlier?.branch && earlier.branch !== branch && before.partial.includes(earlier.branch);
     const latest = lastActivity >= (earlier?.lastActivity ?? before.sessions[NEWEST - 1]?.lastActivity ?? 0);
     if (!sessionId || leaves || !latest || !(earlier || isNew)) return;
     const curated = earlier?.file.space === "shared" ? earlier.file : undefined;
-    const session = { file: curated ?? file, digest: file, sessionId, branch: branch || undefined, lastActivity };
+    const session = {
+      file: curated ?? file,
+      digest: file,
+      sessionId,
+      branch: branch || undefined,
+      lastActivity,
+      ...weight,
+    };
     const all = [session, ...before.sessions.filter((other) => other !== earlier)].sort(newestFirst);
     const { sessions, partial } = shortened(all, before.partial);
     const total = before.total + (earlier ? 0 : 1);
@@ -176,7 +206,8 @@ export class SessionCatalog {
     const changed = this.folders().map((folder) => statSync(folder, { throwIfNoEntry: false })?.ctimeMs ?? 0);
     const settled = changed.every((time) => Math.abs(Date.now() - time) > TICK_MS);
     const stamp = settled ? this.stamp() : "unsettled";
-    const known = readCache<{ rows?: Rows }>(this.cache("all"))?.rows ?? {};
+    const saved = readCache<{ version?: number; rows?: Rows }>(this.cache("all"));
+    const known = (saved?.version === VERSION && saved.rows) || {};
     const rows: Rows = {};
     for (const file of SPACES.flatMap((space) => this.files.list(space, vaultFolder(space, "sessions")))) {
       if (!/\.md$/i.test(file.path) || isDerived(file)) continue;
@@ -185,11 +216,11 @@ export class SessionCatalog {
       rows[keyOf(file)] = row?.[0] === current ? row : this.rowOf(file, current);
     }
     const all = sessionsOf(rows);
-    const problems = Object.values(rows).flatMap((row) => row[4] ?? []);
+    const problems = Object.values(rows).flatMap((row) => row[5] ?? []);
     const short = { stamp, total: all.length, ...shortened(all), problems: problems.slice(0, 20) };
     // With no logs there is nothing to save, and perhaps no memory folder to save it in.
     if (changed.some(Boolean)) {
-      writeCache(this.cache("all"), { stamp, rows });
+      writeCache(this.cache("all"), { version: VERSION, stamp, rows });
       writeCache(this.cache("recent"), short);
     }
     return { short, all };
@@ -199,9 +230,10 @@ export class SessionCatalog {
     try {
       const log = parseSessionLog(this.files.read(file) ?? "");
       const time = log.lastActivity ?? log.started ?? splitDated(file.path.replace(/^.*\//, "")).time;
-      return [stamp, Date.parse(time ?? "") || 0, log.sessionId ?? "", log.branch ?? ""];
+      const weight = { slight: isSlight(log), folders: foldersOf(log) };
+      return [stamp, Date.parse(time ?? "") || 0, log.sessionId ?? "", log.branch ?? "", weight];
     } catch (error) {
-      return [stamp, 0, "", "", messageOf(error)];
+      return [stamp, 0, "", "", {}, messageOf(error)];
     }
   }
 }

@@ -22,9 +22,10 @@ export function commandLine(command: string): string {
   return shorten(oneLine(bodyFollows ? `${first} …` : [first, ...rest].join(" ").slice(0, 2000)), 200);
 }
 
-/** The first words of a request, up to the end of a sentence or a word, without what stands for an image. */
+/** The first words of a request, up to the end of a sentence or a word, without a paste or what stands for an image. */
 export function openingOf(text: string): string {
-  const line = oneLine(text.slice(0, 400).replace(/\[Image(?: #\d+|: [^\]]*)?\]/g, " "));
+  const [words = ""] = text.slice(0, 400).split(/\n(?=```|diff --git |@@ )/, 1);
+  const line = oneLine(words.replace(/\[Image(?: #\d+|: [^\]]*)?\]/g, " "));
   const sentence = /^.{20,}?[.!?。](?= |$)/.exec(line)?.[0] ?? line;
   if (sentence.length <= 80) return sentence.replace(/\.$/, "");
   return shorten(sentence, 80).replace(/(?<=.{40})[,;:]? \S*…$/, "…");

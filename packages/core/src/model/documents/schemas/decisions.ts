@@ -76,6 +76,7 @@ export const decisionsSchema: DocumentSchema = {
     "Authors",
     "Related",
     "Tags",
+    "Branch",
     "Supersedes",
     "Superseded By",
     "Source Id",
