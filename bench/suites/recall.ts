@@ -16,7 +16,7 @@ function unrelatedMemory(data: string): Record<string, string> {
 
 /** The hooks that the client would have called, had cpr been installed. */
 function events({ prompts, calls }: Recorded): [string, Record<string, unknown>][] {
-  const watched = calls.filter(({ name }) => /^(?:Bash|Edit|Write|MultiEdit|NotebookEdit)$/.test(name));
+  const watched = calls.filter(({ name }) => /^(?:Bash|Read|Edit|Write|MultiEdit|NotebookEdit)$/.test(name));
   return [
     ...prompts.map((prompt): [string, Record<string, unknown>] => ["UserPromptSubmit", { prompt }]),
     ...watched.flatMap(({ name, input, output, failed }) => {

@@ -4,9 +4,10 @@ import type { Stem } from "../text/terms.ts";
 import { wordsOf } from "../text/words.ts";
 import type { Concept } from "./concepts.ts";
 
-const LENGTH = 240;
+/** About the passage that is ranked, so that the answer is shown with the words that found it. */
+const LENGTH = 400;
 /** How much is shown before the first match, when the line has to be cut. */
-const LEAD = 60;
+const LEAD = 100;
 
 interface Span {
   start: number;

@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
-import type { Lazy, Provider } from "../../base/container.ts";
-import { lazy, provide } from "../../base/container.ts";
+import { type Lazy, lazy, type Provider, provide } from "../../base/container.ts";
 import { VERSION } from "../../base/version.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import type { SearchIndex, Source } from "../../ports/search-index.ts";
@@ -8,14 +7,13 @@ import { plugins } from "../../workspace/context.ts";
 import { Credits } from "../../workspace/memory/credits.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
 import { type Area, type Listing, nameOf, UNSETTLED, versionOf } from "./areas.ts";
-import type { SearchedFiles } from "./searched-files.ts";
-import { searchedFiles } from "./searched-files.ts";
+import { type SearchedFiles, searchedFiles } from "./searched-files.ts";
 
 /** Characters of text in one write. Other processes wait for a write, and a killed one loses no more than this. */
 const BATCH = 1_000_000;
 
 /** Raise it with any change to how files become units. */
-const UNITS = 2;
+const UNITS = 3;
 
 type Seen = Pick<Listing, "watch" | "problems"> & { root: string };
 

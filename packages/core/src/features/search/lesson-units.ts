@@ -37,7 +37,7 @@ export function lessonUnits({ path }: SearchedFile, lines: string[]): Unit[] {
       id,
       kind: "lesson",
       level: "L3",
-      title: shorten(`${kind}, said by the ${by}: ${text}`, 120),
+      title: shorten(`The ${by} said (${kind}): ${text}`, 120),
       context: shorten(log.topic, 200),
       line,
       text,

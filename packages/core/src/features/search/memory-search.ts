@@ -1,12 +1,15 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Provider, provide } from "../../base/container.ts";
+import { type Lazy, lazy, type Provider, provide } from "../../base/container.ts";
 import { CprError, messageOf, UsageError } from "../../base/errors.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
 import type { Settings } from "../../model/settings.ts";
+import { FORGOTTEN } from "../../model/spaces.ts";
 import type { Filters, SearchIndex } from "../../ports/search-index.ts";
 import { clock, plugins, settings, stateDir } from "../../workspace/context.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
 import { NOTE_KINDS } from "./filters.ts";
+import type { ForgottenHits } from "./forgotten-hits.ts";
 import { type Indexer, indexer, type RefreshOptions } from "./indexer.ts";
 import { resultsOf, type SearchResult, withoutEchoes } from "./results.ts";
 import { type SearchedFiles, searchedFiles } from "./searched-files.ts";
@@ -40,6 +43,7 @@ export class MemorySearch {
     private readonly settings: Settings,
     private readonly stateDir: string,
     private readonly clock: Clock,
+    private readonly forgottenHits: Lazy<ForgottenHits>,
   ) {}
 
   /** Best first, one result for each entry or session. With an empty query, the newest that pass the filters. */
@@ -48,13 +52,15 @@ export class MemorySearch {
       throw new UsageError(`The query is longer than the limit of ${MAX_QUERY_LENGTH} characters. Give its key words.`);
     }
     const kinds = filters.kinds?.flatMap((kind) => (kind === "note" ? NOTE_KINDS : kind));
+    const hasForgotten = existsSync(this.files.absolute(FORGOTTEN));
+    const isForgotten = hasForgotten ? await (await this.forgottenHits()).test() : undefined;
     const ask = async (index: SearchIndex): Promise<Found> => {
       const problems = await this.indexer.refresh(index, { onProgress });
       for (let asked = limit + 2; ; asked *= 2) {
         const hits = await index.search({ ...filters, kinds, text, limit: asked, today: dayOf(this.clock()) });
         const kept = withoutEchoes(hits);
         if (kept.length < limit && hits.length === asked) continue;
-        return { results: resultsOf(kept.slice(0, limit), this.files), problems };
+        return { results: resultsOf(kept.slice(0, limit), this.files, isForgotten), problems };
       }
     };
     return this.inTurn(async () => {
@@ -149,4 +155,5 @@ export const memorySearch: Provider<MemorySearch> = provide(MemorySearch, [
   settings,
   stateDir,
   clock,
+  lazy(async () => (await import("./forgotten-hits.ts")).forgottenHits),
 ]);

@@ -20,7 +20,7 @@ export interface SearchResult {
   author?: string;
   branch?: string;
   date?: string;
-  mark?: Hit["mark"] | "deleted or changed";
+  mark?: Hit["mark"] | "deleted or changed" | "forgotten";
   /** The matches in `snippet`, as start and exclusive end in UTF-16 units. */
   highlights: [number, number][];
   /** Files that it mentions and that no longer exist. */
@@ -41,9 +41,10 @@ export function withoutEchoes(hits: Hit[]): Hit[] {
 }
 
 /** The index cannot know that an event's entry is gone, since the event's own file stays the same. */
-export function resultsOf(hits: Hit[], files: SearchedFiles): SearchResult[] {
+export function resultsOf(hits: Hit[], files: SearchedFiles, isForgotten?: (hit: Hit) => boolean): SearchResult[] {
   const standing = new Map<string, Standing>(SPACES.map((space) => [space, new Standing(files.memory, space)]));
   return hits.map((hit) => {
+    if (isForgotten?.(hit)) return { ...resultOf(hit, files), mark: "forgotten" };
     const event = { action: hit.title.split(":", 1)[0] ?? "", text: hit.text };
     const isGone = hit.kind === "event" && standing.get(fileNamed(hit.source).space)?.holds(event) === false;
     return { ...resultOf(hit, files), ...(isGone && { mark: "deleted or changed" }) };

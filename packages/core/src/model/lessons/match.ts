@@ -9,10 +9,10 @@ export const SHORTEST_STEM = 3;
 
 /** A score of 1 is about one rare word in common. A long prompt shares more by chance, and needs more. */
 const LEAST_SCORE = 2;
-const LEAST_OWN_SCORE = 0.3;
+/** A question often has the words of the session, and none of the lesson that answers it. */
 const GROUP_WEIGHT = 0.25;
 /** Who asks wants to be told, where an order is seldom helped by a loose match. */
-const QUESTION_DISCOUNT = 0.5;
+const QUESTION_DISCOUNT = 0.45;
 const LONGEST_QUESTION = 200;
 const LEAST_SHARE_OF_BEST = 0.4;
 /** What is asked stands at the start or the end of a long prompt. */
@@ -91,7 +91,7 @@ export async function matchPrompt<T>(table: MatchTable, prompt: string): Promise
     const own = ofItems.get(index) ?? 0;
     if (named.includes(group)) return { index, score: needed + own };
     // An entry with no group is its own.
-    return own < LEAST_OWN_SCORE ? [] : { index, score: own + GROUP_WEIGHT * (ofGroups.get(group) ?? own) };
+    return { index, score: own + GROUP_WEIGHT * (ofGroups.get(group) ?? own) };
   });
   matches.sort((a, b) => b.score - a.score);
   const best = matches[0]?.score ?? 0;
