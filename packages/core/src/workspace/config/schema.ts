@@ -29,8 +29,10 @@ const preferences = {
   search: group({ index: name.describe("The search index's name, built in or from a plugin.") }),
   recall: group({
     fixes: z.boolean().describe("When a command fails with an error seen before, say what worked then."),
-    warnings: z.boolean().describe("Mention a failed attempt or decision that names the next command or file."),
-    topics: z.boolean().describe("Point to the topic file that a prompt is about."),
+    warnings: z
+      .boolean()
+      .describe("Bring the lessons, entries and failed attempts that name the next command or file."),
+    topics: z.boolean().describe("Bring the lessons and entries that bear on a prompt."),
     subagents: z.boolean().describe("Give each sub-agent the profile and MEMORY.md."),
   }),
   preserve: group({ maxLines: count.describe("The line limit for CLAUDE.md.") }),
