@@ -81,7 +81,7 @@ export class SessionStart {
     const continued = reader && (event.source === "resumed" || event.source === "forked");
     const saved = continued ? marks.read<Told>(reader, "brief") : undefined;
     const told = Array.isArray(saved) && saved.every(Array.isArray) ? saved : undefined;
-    const sent = told ? await full.render(CHANGES_TITLE, changedParts(parts, brief, told), options) : brief;
+    const sent = told ? await full.render(CHANGES_TITLE, changedParts(parts, brief, told, reader), options) : brief;
     marks.write(event.sessionId, "brief", told ? toldAfter(parts, brief, told) : toldBy(brief));
     const known = continued ? marks.read<string[]>(reader, "shown") : undefined;
     marks.write(event.sessionId, "shown", [...new Set([...(Array.isArray(known) ? known : []), ...idsShown(brief)])]);

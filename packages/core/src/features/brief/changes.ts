@@ -28,11 +28,11 @@ function everything(parts: Part[]): Told {
 }
 
 /** For a session whose old brief is still in its context: what `current` adds to it, and what no longer holds. */
-export function changedParts(parts: Part[], current: Brief, told: Told): Part[] {
+export function changedParts(parts: Part[], current: Brief, told: Told, reader: string | undefined): Part[] {
   const keyOf = (heading: string, text: string): string => `${HISTORY.includes(heading) ? "" : heading}\n${text}`;
   const known = new Set(told.map(([heading, text]) => keyOf(heading, text)));
   const live = new Set(everything(parts).map(([heading, text]) => keyOf(heading, text)));
-  const shown = new Set(current.shown.map(({ item }) => item));
+  const shown = new Set(current.shown.flatMap(({ item }) => (item.session && item.session === reader ? [] : item)));
   const added = parts.map((part) => ({
     ...part,
     older: 0,

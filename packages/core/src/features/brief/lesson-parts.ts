@@ -29,12 +29,12 @@ export function worthTelling(ranked: Ranked<StoredLesson>[], last: string | unde
 }
 
 /** A lesson is cpr's guess, so it is a dated quotation with the id that `cpr forget` takes, and never an order. */
-function quotation({ id, kind, text, by, time, branch }: StoredLesson, here?: string): Item {
+function quotation({ id, kind, text, by, time, branch, session }: StoredLesson, here?: string): Item {
   const day = time ? new Date(time).toISOString().slice(0, 10) : undefined;
   // What was decided or left open on another branch may not be so on this one.
   const isAway = (kind === "decision" || kind === "open") && here && branch && branch !== here;
   const credit = [by, day, isAway && `on ${branch}`, id].filter(Boolean).join(", ");
-  return { text: `"${text}"`, suffix: ` (${credit})`, id, verbatim: true };
+  return { text: `"${text}"`, suffix: ` (${credit})`, id, session, verbatim: true };
 }
 
 const SHARED = { more: "cpr resume --full", describes: "lessons" } as const;

@@ -11,6 +11,8 @@ export interface Item {
   remark?: string;
   /** Of the lesson or entry that it shows. */
   id?: string;
+  /** The session in which it was said, to which it is no news. */
+  session?: string;
   /** Never put into shorthand: the user's words, paths, commands and errors. */
   verbatim?: boolean;
   /** Its place when shown, if that differs from its importance. */

@@ -122,9 +122,9 @@ export function detailParts(session: BriefSession, telling: Telling): Part[] {
   return [
     { ...part(["line of its summary", "lines of its summary"], 0.06, overview), essential: { count: 1, rank: 1 } },
     part(["line of its state", "lines of its state"], 0.04, listed("Where the work stands:", state, true), all),
+    first(PAST.requests, part(["request", "requests"], 0.08, requestItems(session, telling), LATEST_REQUESTS)),
     part(["unresolved failure", "unresolved failures"], 0.04, failures.reverse(), all),
     part(["session task", "session tasks"], 0.03, listed("Still to do:", tasks).reverse()),
-    first(PAST.requests, part(["request", "requests"], 0.08, requestItems(session, telling), LATEST_REQUESTS)),
     part(
       ["changed file", "changed files"],
       0.05,
