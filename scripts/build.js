@@ -44,10 +44,19 @@ const { outputFiles, metafile } = await build({
   logLevel: "warning",
 });
 
+/** esbuild would give each shared chunk 400 bytes of helpers for its exports, and a hook loads dozens of them. */
+function withPlainExports({ path, text }) {
+  if (!basename(path).startsWith("chunk-") || text.includes("import.meta")) return text;
+  return text.replace(/^export \{([^}]+)\};\s*$(?![\s\S])/m, (_, list) => {
+    const names = list.split(",").map((entry) => entry.trim().split(" as "));
+    return `module.exports = {${names.map(([local, name = local]) => `get ${name}() { return ${local}; }`)}};`;
+  });
+}
+
 rmSync("dist", { recursive: true, force: true });
 const sizes = {};
 for (const file of outputFiles) {
-  const { code } = await transform(file.text, {
+  const { code } = await transform(withPlainExports(file), {
     format: "cjs",
     // For "node", esbuild lists the exports where Node looks for them, so that an ES module can import them by name.
     platform: basename(file.path, ".cjs") in EXPORTS ? "node" : undefined,

@@ -1,14 +1,16 @@
-import type { Provider } from "../base/container.ts";
-import { given, Scope } from "../base/container.ts";
+import { realpathSync } from "node:fs";
+import { given, type Provider, Scope } from "../base/container.ts";
 import { type Environment, findHome } from "../base/places/home.ts";
+import { KnownFolders } from "../base/places/known-folders.ts";
 import { findProject } from "../base/places/project.ts";
+import { isSandboxed, isWalledOff } from "../base/places/sandbox.ts";
 import { approvalOf } from "./config/approval.ts";
 import { loadConfiguration } from "./config/load.ts";
 import { guardHome, guardProject } from "./config/private-places.ts";
 import { refuseUnknown } from "./config/unknown.ts";
 import * as context from "./context.ts";
-import type { LazyPlugin } from "./plugins/host.ts";
-import { PluginHost } from "./plugins/host.ts";
+import { type LazyPlugin, PluginHost } from "./plugins/host.ts";
+import { foundIn, outboxPlaces } from "./state/outbox-places.ts";
 
 export type Workspace = Scope;
 
@@ -40,16 +42,25 @@ export function unattended(env: Environment): Environment {
   return { ...env, CPR_UNATTENDED: "1" };
 }
 
-/** The services for the project that `cwd` lies in. It works before `cpr init` too, with default settings. */
+/**
+ * The services for the project that `cwd` lies in. It works before `cpr init` too, with default settings.
+ * What a sandbox left in an outbox is taken in first, so that no reader misses it.
+ */
 export async function openWorkspace(cwd: string, env: Environment, builtIn: LazyPlugin[]): Promise<Workspace> {
-  const project = findProject(cwd);
   const home = findHome(env);
+  const project = findProject(cwd, home);
   guardHome(home);
   const configuration = await loadConfiguration(project, home, env);
   if (!env.CPR_UNATTENDED) refuseUnknown(configuration.unknown);
   const approval = approvalOf(project, configuration.settings, home, env);
   guardProject(project, approval.approved || approval.changed.length > 0);
-  return new Scope()
+  const start = realpathSync.native(cwd);
+  const known = new KnownFolders(home, configuration.settings.project ?? project.mainRoot);
+  const places = outboxPlaces(project, start, known.list("starts"));
+  // A hook has nobody to leave its work to, wherever it runs.
+  const confined = !env.CPR_UNATTENDED && (isWalledOff(project.stateDir) || isSandboxed(home, env));
+  const workspace = new Scope()
+    .set(context.outboxes, confined ? new (await import("./state/outbox.ts")).Outboxes(project, places) : undefined)
     .set(opener, (dir, otherEnv) => openWorkspace(dir, otherEnv, builtIn))
     .set(context.environment, env)
     .set(context.home, home)
@@ -57,4 +68,10 @@ export async function openWorkspace(cwd: string, env: Environment, builtIn: Lazy
     .set(context.configuration, configuration)
     .set(context.approval, approval)
     .set(context.plugins, await loadPlugins(builtIn, configuration.settings.plugins, project.root, approval.approved));
+  if (!approval.approved || confined) return workspace;
+
+  if (project.root !== project.mainRoot) known.add("roots", [project.root]);
+  if (env.CPR_UNATTENDED && start !== project.mainRoot) known.add("starts", [start]);
+  if (foundIn(places).length > 0) await workspace.get((await import("./state/intake.ts")).intake).takeIn(places);
+  return workspace;
 }

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { findHome } from "../../base/places/home.ts";
+import { approvedProjects, findHome, savedApprovals } from "../../base/places/home.ts";
 import { findProject, type Project } from "../../base/places/project.ts";
 import { printable, shorten } from "../../base/wording.ts";
-import { type Approval, approvedProjects, savedApprovals } from "../../workspace/config/approval.ts";
+import type { Approval } from "../../workspace/config/approval.ts";
 import { causeOf } from "../../workspace/state/failure-log.ts";
 
 const OFF = "cpr memory is off in this session:";
@@ -19,11 +19,16 @@ export function onceApproved(cwd: string): Project | undefined {
 }
 
 /** Why a project that is not approved has no brief. Nothing where it never was, and never a word from its `.cprrc`. */
-export function notApproved(project: Project, { changed }: Extract<Approval, { approved: false }>): string | undefined {
+export async function notApproved(
+  project: Project,
+  { changed }: Extract<Approval, { approved: false }>,
+): Promise<string | undefined> {
   if (changed.length > 0) {
     const what = `.cprrc changed its ${changed.join(" and ")} since it was approved`;
     return `${OFF} ${what}. Ask the user to review it and run \`cpr trust\`; only they may approve it.`;
   }
+  const moved = (await import("./displaced.ts")).displaced(project);
+  if (moved) return `${OFF} ${moved}`;
   if (!existsSync(project.stateDir)) return undefined;
   if (!project.configFile) {
     return (

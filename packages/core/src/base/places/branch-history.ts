@@ -1,13 +1,9 @@
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { ifPresent } from "../files/read.ts";
-import { type Checkout, checkoutAt, currentBranch } from "./checkout.ts";
+import { checkoutAround, currentBranch } from "./checkout.ts";
 
 const SWITCH = /> (\d+) [+-]\d{4}\tcheckout: moving from (\S+) to /g;
-
-function checkoutAround(folder: string): Checkout | undefined {
-  return checkoutAt(folder) ?? (dirname(folder) === folder ? undefined : checkoutAround(dirname(folder)));
-}
 
 /** The branch that `folder` was on at a time in milliseconds, by git's reflog: for clients that do not record it. */
 export function branchHistory(folder: string): (time: number) => string | undefined {

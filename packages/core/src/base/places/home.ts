@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
+import { readState } from "../files/read.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -26,4 +27,20 @@ export function findHome(env: Environment): Home {
     storeDir: join(data, "store"),
     stateDir: join(data, "state"),
   };
+}
+
+type Approvals = Record<string, { project?: string; remote?: string; plugins: string[] }>;
+
+/** The terms of every approved project on this machine, by the path of its main root. Undefined if the list is damaged. */
+export function savedApprovals(home: Home): Approvals | undefined {
+  try {
+    return readState(home.approvalsFile, "") ?? {};
+  } catch {
+    return undefined;
+  }
+}
+
+/** A damaged list approves nothing. */
+export function approvedProjects(home: Home): Approvals {
+  return savedApprovals(home) ?? {};
 }

@@ -1,44 +1,96 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { type Checkout, checkoutAt } from "./checkout.ts";
-
-const CONFIG_NAMES = [".cprrc", ".cprrc.json", ".cprrc.yaml", ".cprrc.yml"];
+import { type Checkout, checkoutAt, isBare, isSubmodule, isTopOf, linkedWorktrees } from "./checkout.ts";
+import { configIn, idIn } from "./config-file.ts";
+import { approvedProjects, findHome, type Home } from "./home.ts";
 
 export interface Project {
   /** The folder being worked in: where `.cprrc` is, else the git root, else the starting folder. */
   root: string;
-  /** The same folder in the main worktree, which owns the memory and the approval. */
+  /** The folder that owns the memory and the approval: `root` in the main worktree, or in a bare repository. */
   mainRoot: string;
   /** Undefined before `cpr init`. */
   configFile: string | undefined;
   memoryDir: string;
   stateDir: string;
   checkout: Checkout | undefined;
+  /** Whose approvals it was found by. */
+  home: Home;
 }
 
-function configIn(folder: string): string | undefined {
-  return CONFIG_NAMES.map((name) => join(folder, name)).find((path) => existsSync(path));
+/** A folder and all that are above it, nearest first. */
+export function upFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
 }
 
-export function findProject(cwd: string): Project {
+/** A bare repository that holds its worktrees' memory. */
+function bareAt(root: string): Checkout | undefined {
+  const holds = ["worktrees", "HEAD", ".cpr"].every((name) => existsSync(join(root, name)));
+  return holds ? { root, mainRoot: root, gitDir: root, commonDir: root } : undefined;
+}
+
+/** The folder that stands for all of a repository's worktrees. */
+function sharedTop(checkout: Checkout, home: Home): string {
+  const { root, mainRoot, commonDir, linked } = checkout;
+  if (!linked || mainRoot !== root) return mainRoot;
+  const approved = Object.keys(approvedProjects(home));
+  const beside = dirname(commonDir);
+  if (isBare(checkout)) {
+    // Not in a worktree, which `git worktree remove` deletes with all that it holds, unless the memory is there already.
+    const holder = linkedWorktrees(checkout).find((top) => approved.includes(top) && existsSync(join(top, ".cpr")));
+    const top = isTopOf(commonDir, beside) ? beside : commonDir;
+    return approved.includes(top) ? top : (holder ?? top);
+  }
+  // Git does not record whose `--separate-git-dir` a folder is.
+  return [beside, ...approved.flatMap(upFrom)].find((folder) => isTopOf(commonDir, folder)) ?? root;
+}
+
+/** The settings of a folder in a worktree. Until they are committed, they are in only one of the worktrees. */
+function configFor(root: string, shared: string, checkout: Checkout | undefined): string | undefined {
+  const own = configIn(root) ?? (shared === root ? undefined : configIn(shared));
+  if (own || !checkout || !existsSync(join(shared, ".cpr")) || !isBare(checkout)) return own;
+  const others = linkedWorktrees(checkout).filter((top) => checkoutAt(top)?.commonDir === checkout.commonDir);
+  return others.map((top) => configIn(join(top, relative(checkout.root, root)))).find(Boolean);
+}
+
+/** Whether a worktree is a project of its own: it was approved as one, or it has another id than the main one. */
+function standsAlone(root: string, shared: string, home: Home): boolean {
+  const id = idIn(configIn(root));
+  if (id === undefined) return false;
+  const approved = approvedProjects(home);
+  if (approved[root]?.project === id && existsSync(join(root, ".cpr"))) return true;
+  const sharedIds = [idIn(configIn(shared)), approved[shared]?.project].filter((each) => each !== undefined);
+  return sharedIds.length > 0 && !sharedIds.includes(id);
+}
+
+/** Where `cpr init` puts the settings. It has to be a place where they can be committed. */
+export function newConfigFile({ root, mainRoot, checkout }: Project): string {
+  return join(checkout?.linked && isBare(checkout) ? root : mainRoot, ".cprrc");
+}
+
+export function findProject(cwd: string, home: Home = findHome(process.env)): Project {
   const start = realpathSync.native(cwd);
-  const folders = [start];
-  let checkout = checkoutAt(start);
-  for (let folder = start; !checkout && dirname(folder) !== folder; ) {
-    folder = dirname(folder);
+  const folders: string[] = [];
+  let checkout: Checkout | undefined;
+  for (const folder of upFrom(start)) {
     folders.push(folder);
-    checkout = checkoutAt(folder);
+    checkout = checkoutAt(folder) ?? bareAt(folder);
+    if (checkout) break;
   }
 
+  const top = checkout && sharedTop(checkout, home);
   const at = (root: string): Project => {
-    const mainRoot = checkout ? join(checkout.mainRoot, relative(checkout.root, root)) : root;
+    const shared = checkout && top ? join(top, relative(checkout.root, root)) : root;
+    const mainRoot = shared !== root && standsAlone(root, shared, home) ? root : shared;
     const memoryDir = join(mainRoot, ".cpr");
-    const configFile = configIn(root) ?? (mainRoot === root ? undefined : configIn(mainRoot));
-    return { root, mainRoot, configFile, memoryDir, stateDir: join(memoryDir, ".state"), checkout };
+    const configFile = configFor(root, shared, checkout);
+    return { root, mainRoot, configFile, memoryDir, stateDir: join(memoryDir, ".state"), checkout, home };
   };
   for (const folder of folders) {
     const project = at(folder);
     if (project.configFile) return project;
   }
-  return at(checkout?.root ?? start);
+  // A submodule without settings is part of the project around it. Any other repository there is not.
+  const outer = checkout && isSubmodule(checkout.mainRoot) ? findProject(dirname(checkout.mainRoot), home) : undefined;
+  return outer?.configFile ? outer : at(checkout?.root ?? start);
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { type Provider, provide } from "../../base/container.ts";
+import { CprError } from "../../base/errors.ts";
 import type { Project } from "../../base/places/project.ts";
 import { redact } from "../../model/secrets/redact.ts";
 import type { SessionLog } from "../../model/session-log/log.ts";
@@ -62,6 +63,7 @@ export class Capturer {
 
   /** A function that captures one transcript. It remembers which logs there were, so each batch needs a new one. */
   batch(): (source: TranscriptSource, request: CaptureRequest) => Promise<CaptureResult> {
+    if (this.files.outbox("private")) throw new CprError("A sandbox cannot capture sessions. The next hook does.");
     const [logs, roots] = [new LogFiles(this.files), projectFolders(this.project)];
     return (source, request) =>
       this.files.locked("private", () => this.run(source, request, logs, roots), request.waitMs);

@@ -2,12 +2,17 @@ import { isExpected } from "../../base/errors.ts";
 import { readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import type { Project } from "../../base/places/project.ts";
+import { isWithin } from "../../model/shell/paths.ts";
 import type { TranscriptRef, TranscriptSource } from "../../ports/agent/transcripts.ts";
-import { belongsToProject, projectFolders } from "./project-folders.ts";
+import { JobQueue } from "../../workspace/state/queue.ts";
+import { highestStart, SessionsFromAbove } from "./from-above.ts";
+import { belongsToProject, projectFolders, rememberFolders } from "./project-folders.ts";
 import type { CaptureStates } from "./state.ts";
 
 /** How many of the latest captured transcripts a quick look checks for growth. */
 const WATCHED = 100;
+/** How long a quick look spends on sessions that started outside the project. The worker judges the rest. */
+const OUTSIDE_MS = 500;
 
 export interface PendingTranscript extends TranscriptRef {
   agent: string;
@@ -32,14 +37,26 @@ export function findPending(
   thorough: boolean,
 ): PendingTranscript[] {
   const folders = projectFolders(project);
+  rememberFolders(project, folders);
   const saved = readCache<Partial<Ledger>>(states.ledger);
   const passedOver = new Set(thorough ? [] : String(saved?.settled ?? "").split(" "));
   const settled: string[] = [];
   const captured: [string, Ledger["watched"][string]][] = [];
   const pending: (PendingTranscript & { modified: number })[] = [];
 
+  const above = new SessionsFromAbove(project, folders);
+  const highest = highestStart(project);
+  const searched = [highest, ...folders.filter((folder) => !isWithin(highest, folder))];
+  let spent = 0;
+  let putOff = false;
+
   const look = (agent: string, source: TranscriptSource): void => {
-    for (const { sessionId, transcript } of source.list(folders)) {
+    let inside: Set<string> | undefined;
+    const isInside = (id: string): boolean => {
+      inside ??= new Set(source.list(folders).map(({ sessionId }) => sessionId));
+      return inside.has(id);
+    };
+    for (const { sessionId, transcript } of source.list(searched)) {
       if (passedOver.has(sessionId)) {
         settled.push(sessionId);
         continue;
@@ -50,10 +67,24 @@ export function findPending(
         captured.push([sessionId, [signature, modified]]);
         continue;
       }
-      const folder = source.startedIn(transcript, folders);
-      if (folder === undefined) continue;
-      if (belongsToProject(project, folders, folder)) pending.push({ agent, sessionId, transcript, modified });
-      else settled.push(sessionId);
+      const began = performance.now();
+      const isLate = (): boolean => !thorough && spent + performance.now() - began > OUTSIDE_MS;
+      if (isLate() && !isInside(sessionId)) {
+        putOff = true;
+        continue;
+      }
+      const start = source.startedIn(transcript, folders);
+      if (start === undefined) continue;
+      if (belongsToProject(project, folders, start)) {
+        pending.push({ agent, sessionId, transcript, modified });
+        continue;
+      }
+      if (above.isAbove(start)) {
+        const ours = above.isOurs(source, { sessionId, transcript, signature, start }, isLate);
+        if (ours) pending.push({ agent, sessionId, transcript, modified });
+        putOff ||= ours === undefined;
+      } else settled.push(sessionId);
+      spent += performance.now() - began;
     }
   };
   for (const [agent, source] of sources) {
@@ -65,6 +96,7 @@ export function findPending(
     }
   }
 
+  if (putOff) new JobQueue(project.stateDir).add({ type: "catch-up" });
   captured.sort(([, a], [, b]) => b[1] - a[1]);
   const ledger: Ledger = {
     watched: Object.fromEntries(captured.slice(0, WATCHED)),

@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { derive } from "../../base/container.ts";
+import { derive, type Provider } from "../../base/container.ts";
 import { isExpected, messageOf } from "../../base/errors.ts";
 import type { Home } from "../../base/places/home.ts";
+import { approvedProjects } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { Approval } from "../../workspace/config/approval.ts";
-import { approvedProjects } from "../../workspace/config/approval.ts";
 import { approval, project } from "../../workspace/context.ts";
 import { DEFAULT_LIMIT, type Found, type MemorySearch, memorySearch, type SearchOptions } from "./memory-search.ts";
 import type { SearchResult } from "./results.ts";

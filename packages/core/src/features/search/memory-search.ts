@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Lazy, lazy, type Provider, provide } from "../../base/container.ts";
 import { CprError, messageOf, UsageError } from "../../base/errors.ts";
+import { isWalledOff } from "../../base/places/sandbox.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
 import type { Settings } from "../../model/settings.ts";
 import { FORGOTTEN } from "../../model/spaces.ts";
@@ -67,9 +68,11 @@ export class MemorySearch {
       try {
         return await this.mending(ask);
       } catch (error) {
-        if ((error as Error).name !== "IndexUnwritable") throw error;
+        const sandboxed = isWalledOff(this.stateDir);
+        if ((error as Error).name !== "IndexUnwritable" && !sandboxed) throw error;
         this.inMemory ??= this.open("in memory");
         const { results, problems } = await ask(await this.inMemory);
+        if (sandboxed) return { results, problems };
         return {
           results,
           problems: [...problems, `${messageOf(error)}, so the files were read afresh, which is slower.`],

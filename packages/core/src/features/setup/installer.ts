@@ -4,10 +4,10 @@ import { type Provider, provide } from "../../base/container.ts";
 import { CprError, UsageError } from "../../base/errors.ts";
 import { actionOf, applyChanges, type FileChange } from "../../base/files/changes.ts";
 import { withLock } from "../../base/files/lock.ts";
-import type { Home } from "../../base/places/home.ts";
-import { findProject, type Project } from "../../base/places/project.ts";
+import { approvedProjects, type Home } from "../../base/places/home.ts";
+import { findProject, newConfigFile, type Project } from "../../base/places/project.ts";
 import { AGENT_COMMANDS, type Launcher, type SetupPlan } from "../../ports/agent/setup.ts";
-import { approvedProjects, setApproval } from "../../workspace/config/approval.ts";
+import { setApproval } from "../../workspace/config/approval.ts";
 import { home, project } from "../../workspace/context.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { type AgentToSetUp, setupsOf, setupTarget } from "./agent-setups.ts";
@@ -61,7 +61,7 @@ export class Installer {
   ) {}
 
   async install({ agent, global, statusline, dryRun }: SetupOptions): Promise<Installed> {
-    const { checkout, configFile, memoryDir, mainRoot } = this.project;
+    const { checkout, configFile, memoryDir } = this.project;
     // A `.cprrc` in, say, the home folder would claim every folder below it.
     const inProject = Boolean(!global || checkout || configFile);
     if (inProject && statSync(memoryDir, { throwIfNoEntry: false })?.isDirectory() === false) {
@@ -70,7 +70,7 @@ export class Installer {
     const chosen = agent ? await this.named(agent) : await setupsOf(this.agents, "detected");
     const newId = inProject && !configFile ? newProjectId(this.project, this.home) : undefined;
     const config: FileChange = {
-      path: join(mainRoot, ".cprrc"),
+      path: newConfigFile(this.project),
       before: undefined,
       after: `${JSON.stringify({ project: newId }, null, 2)}\n`,
       about: "the project's id; commit it",
@@ -120,7 +120,7 @@ export class Installer {
   private neighbourAmong(approved: string[]): string | undefined {
     const { mainRoot, checkout } = this.project;
     return approved.find((root) => {
-      const other = checkout && root !== mainRoot && existsSync(root) ? findProject(root) : undefined;
+      const other = checkout && root !== mainRoot && existsSync(root) ? findProject(root, this.home) : undefined;
       return other?.configFile && other.mainRoot === root && other.checkout?.mainRoot === checkout?.mainRoot;
     });
   }

@@ -1,8 +1,7 @@
 import { renameSync } from "node:fs";
 import { CprError } from "../../base/errors.ts";
-import { readState } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
-import type { Environment, Home } from "../../base/places/home.ts";
+import { approvedProjects, type Environment, type Home, savedApprovals } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { Settings } from "../../model/settings.ts";
 
@@ -21,20 +20,6 @@ export type Approval =
       reason: string;
     };
 
-/** Every approved project on this machine, by the path of its main root. Undefined if the list is damaged. */
-export function savedApprovals(home: Home): Record<string, Terms> | undefined {
-  try {
-    return readState(home.approvalsFile, "") ?? {};
-  } catch {
-    return undefined;
-  }
-}
-
-/** A damaged list approves nothing. */
-export function approvedProjects(home: Home): Record<string, Terms> {
-  return savedApprovals(home) ?? {};
-}
-
 export function approvalOf(project: Project, terms: Terms, home: Home, env: Environment): Approval {
   if (!project.configFile) {
     return { approved: false, changed: [], reason: `${project.root} has no .cprrc. Run \`cpr init\` there.` };
@@ -42,7 +27,7 @@ export function approvalOf(project: Project, terms: Terms, home: Home, env: Envi
   if (env.CPR_TRUST === "1") return { approved: true };
   const given = approvedProjects(home)[project.mainRoot];
   if (!given) {
-    const reason = `${project.mainRoot} is not approved on this machine. Run \`cpr init\` or \`cpr trust\` there.`;
+    const reason = `${project.root} is not approved on this machine. Run \`cpr init\` or \`cpr trust\` there.`;
     return { approved: false, changed: [], reason };
   }
   const changed = TERMS.filter((key) => JSON.stringify(given[key]) !== JSON.stringify(terms[key]));

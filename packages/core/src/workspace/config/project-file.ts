@@ -1,16 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isScalar, parseDocument } from "yaml";
 import { CprError } from "../../base/errors.ts";
+import { MANIFEST } from "../../base/places/config-file.ts";
 import { lineEnding } from "../../model/documents/lines.ts";
 import { parseProjectConfig } from "./resolve.ts";
 
-/** The text cut round a top-level setting's key and value. */
+/** The text cut round a setting's key and value. `nested` settings are under the key `cpr`. */
 function cutAt(
   text: string,
   name: string,
+  nested: boolean,
 ): { before: string; key: string; after: string; inBraces: boolean } | undefined {
   // The loader of settings takes a lone CR for a line break, and this parser does not.
-  const { contents } = parseDocument(text.replace(/\r(?!\n)/g, "\n"));
+  const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"));
+  const contents = (nested ? document.get("cpr") : document.contents) as typeof document.contents;
   if (!isMap(contents)) return undefined;
   const pair = contents.items.find(({ key }) => isScalar(key) && key.value === name);
   if (!pair?.value) return undefined;
@@ -20,8 +23,8 @@ function cutAt(
   return { before: text.slice(0, start), key, after: text.slice(end), inBraces: Boolean(contents.flow) };
 }
 
-function without(text: string): string {
-  const cut = cutAt(text, "remote");
+function without(text: string, nested: boolean): string {
+  const cut = cutAt(text, "remote", nested);
   if (!cut) return text;
   const { before, after, inBraces } = cut;
   if (!inBraces) return before.replace(/ *$/, "") + after.replace(/^.*(?:\r\n|\n|\r)?/, "");
@@ -29,10 +32,10 @@ function without(text: string): string {
 }
 
 /** A new setting goes after `project`, in that one's style. */
-function withValue(text: string, value: string): string {
-  const old = cutAt(text, "remote");
+function withValue(text: string, value: string, nested: boolean): string {
+  const old = cutAt(text, "remote", nested);
   if (old) return old.before + old.key + value + old.after;
-  const project = cutAt(text, "project");
+  const project = cutAt(text, "project", nested);
   if (!project) return text;
   const { before, after, inBraces } = project;
   const head = text.slice(0, text.length - after.length);
@@ -45,7 +48,8 @@ export function withTeamRemote(text: string, name: string, remote: string | unde
   const { remote: current, ...others } = parseProjectConfig(text, name);
   if ((current ?? undefined) === remote) return text;
   const wanted = remote === undefined ? others : { ...others, remote };
-  const edited = remote === undefined ? without(text) : withValue(text, JSON.stringify(remote));
+  const nested = name === MANIFEST;
+  const edited = remote === undefined ? without(text, nested) : withValue(text, JSON.stringify(remote), nested);
   try {
     if (isDeepStrictEqual(parseProjectConfig(edited, name), wanted)) return edited;
   } catch {

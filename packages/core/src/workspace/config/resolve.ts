@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { defaultLoadersSync } from "cosmiconfig";
 import { CprError } from "../../base/errors.ts";
 import { readText, withoutBom } from "../../base/files/read.ts";
+import { MANIFEST } from "../../base/places/config-file.ts";
 import type { Environment, Home } from "../../base/places/home.ts";
 import { type Configuration, DEFAULTS, type Settings, VARIABLES } from "../../model/settings.ts";
 import { projectConfigSchema, userConfigSchema } from "./schema.ts";
@@ -22,7 +23,7 @@ function readProjectConfig(text: string, name: string): Validated {
   if (text.length > MAX_CONFIG_LENGTH) throw new CprError(`${name} is larger than the limit of 256 KB.`);
   let data: unknown;
   try {
-    data = defaultLoadersSync.noExt(name, withoutBom(text));
+    data = name === MANIFEST ? JSON.parse(withoutBom(text)) : defaultLoadersSync.noExt(name, withoutBom(text));
   } catch (error) {
     // The parser's own message quotes the line, which may hold a credential.
     const { reason, mark } = error as { reason?: string; mark?: { line: number } };
@@ -30,7 +31,8 @@ function readProjectConfig(text: string, name: string): Validated {
     const fault = `not valid JSON or YAML${mark ? ` at line ${mark.line + 1}` : ""}`;
     throw new SettingsError(`${name}: ${fault}: ${cause}`, `${name} is ${fault}`);
   }
-  return validate(projectConfigSchema, data ?? {}, name);
+  const settings = name === MANIFEST ? (data as { cpr?: unknown } | undefined)?.cpr : data;
+  return validate(projectConfigSchema, settings ?? {}, name);
 }
 
 export function parseProjectConfig(text: string, name: string): Record<string, unknown> {

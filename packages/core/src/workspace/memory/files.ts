@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
 import { makeFolder } from "../../base/files/privacy.ts";
 import { ifPresent, readText } from "../../base/files/read.ts";
@@ -10,7 +9,8 @@ import type { Home } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
 import { checkLimits } from "../../model/documents/limits.ts";
 import { belongsTo, type FileRef, type Space } from "../../model/spaces.ts";
-import { home, project } from "../context.ts";
+import { home, outboxes, project } from "../context.ts";
+import type { Outbox, Outboxes } from "../state/outbox.ts";
 import { isLeftover } from "./leftovers.ts";
 import { noteCreated, syncDir } from "./sync-location.ts";
 
@@ -22,6 +22,7 @@ export class MemoryFiles {
   constructor(
     private readonly project: Pick<Project, "root" | "memoryDir" | "stateDir">,
     private readonly home: Pick<Home, "userDir" | "stateDir">,
+    private readonly outboxes?: Outboxes,
   ) {}
 
   folder(space: Space): string {
@@ -39,13 +40,19 @@ export class MemoryFiles {
     return syncDir(this.project.stateDir, "shared");
   }
 
-  absolute({ space, path }: FileRef): string {
-    return join(this.folder(space), path);
+  /** Where a sandbox keeps the space from being written, edits go here, and reads look here first. */
+  outbox(space: Space): Outbox | undefined {
+    return this.outboxes?.insteadOf(space);
+  }
+
+  absolute(file: FileRef): string {
+    const outbox = this.outbox(file.space);
+    return outbox?.has(file) ? outbox.path("edited", file) : join(this.folder(file.space), file.path);
   }
 
   /** The path to show: from the project root, such as `.cpr/TODO.md`, or absolute if it lies elsewhere. */
   label(file: FileRef): string {
-    const absolute = this.absolute(file);
+    const absolute = join(this.folder(file.space), file.path);
     const inside = this.project.root + sep;
     return absolute.startsWith(inside) ? absolute.slice(inside.length).replaceAll(sep, "/") : absolute;
   }
@@ -94,6 +101,8 @@ export class MemoryFiles {
       }
     };
     if (!this.linkIn({ space, path: under })) visit(under, false);
+    const waiting = this.outbox(space)?.list(space) ?? [];
+    memory.push(...waiting.filter((path) => (!under || path.startsWith(`${under}/`)) && !memory.includes(path)));
     const refs = (paths: string[]): FileRef[] => paths.sort().map((path) => ({ space, path }));
     return { memory: refs(memory), leftovers: refs(leftovers) };
   }
@@ -107,11 +116,15 @@ export class MemoryFiles {
 
   /** Replaces a file whole. Call it inside `locked`, or use `update`. */
   write(file: FileRef, text: string): void {
-    if (file.space !== "user") this.create();
+    const outbox = this.outbox(file.space);
+    if (file.space !== "user" && !outbox) this.create();
     const path = this.checked(file);
     this.checkText(file, text);
-    if (!existsSync(path)) noteCreated(this.stateDir(file.space), file.space, file.path);
-    writeAtomic(path, text);
+    if (outbox) outbox.put(file, text, () => this.read(file));
+    else {
+      if (!existsSync(path)) noteCreated(this.stateDir(file.space), file.space, file.path);
+      writeAtomic(path, text);
+    }
     this.changes++;
   }
 
@@ -124,6 +137,11 @@ export class MemoryFiles {
 
   /** Keeps other cpr processes from writing to the space. The shared and private spaces have one lock. It may nest. */
   async locked<T>(space: Space, work: () => T | Promise<T>, waitMs?: number): Promise<T> {
+    const outbox = this.outbox(space);
+    if (outbox) {
+      this.outboxes?.announce();
+      return outbox.writing(work, waitMs);
+    }
     const { withLock } = await import("../../base/files/lock.ts");
     if (space !== "user") this.create();
     const tidy = (): void => removeLeftovers(this.folder(space === "user" ? "user" : "shared"));
@@ -164,4 +182,4 @@ export class MemoryFiles {
   }
 }
 
-export const files: Provider<MemoryFiles> = provide(MemoryFiles, [project, home]);
+export const files: Provider<MemoryFiles> = provide(MemoryFiles, [project, home, outboxes]);

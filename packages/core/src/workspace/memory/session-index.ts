@@ -31,7 +31,7 @@ function rowOf(files: MemoryFiles, file: FileRef): string {
 /** Lists the shared logs in INDEX.md, newest first. The file is derived, so writing it is no change to sync. */
 export async function writeSessionIndex(files: MemoryFiles): Promise<void> {
   const all = files.list("shared", FOLDER);
-  if (all.length === 0) return;
+  if (all.length === 0 || files.outbox("shared")) return;
   await files.locked("shared", () => {
     const logs = files.list("shared", FOLDER).filter((file) => /\.md$/i.test(file.path) && !isDerived(file));
     const rows = logs.map((file) => rowOf(files, file)).sort();

@@ -11,6 +11,8 @@ import { createdList, syncDir } from "./sync-location.ts";
  * live on in a copy of the folder. This note lets the next sync retire it all the same.
  */
 export function noteWritten(files: MemoryFiles, { space, path }: FileRef, before: Document, after: Document): void {
+  // It is noted when the outbox is taken in.
+  if (files.outbox(space)) return;
   const old = piecesOf(before);
   const [texts, ids] = [new Set(old.map(({ text }) => text)), new Set(old.map(({ part }) => part.id))];
   const lines = piecesOf(after)

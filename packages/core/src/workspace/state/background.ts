@@ -1,16 +1,15 @@
 import type { ChildProcess } from "node:child_process";
 import { join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import type { Environment } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { Settings } from "../../model/settings.ts";
 import type { Approval } from "../config/approval.ts";
-import { approval, environment, project, settings } from "../context.ts";
+import { approval, environment, outboxes, project, settings } from "../context.ts";
 import { files, type MemoryFiles } from "../memory/files.ts";
 import { type FailureLog, failures } from "./failure-log.ts";
-import type { Job } from "./queue.ts";
-import { JobQueue } from "./queue.ts";
+import type { Outboxes } from "./outbox.ts";
+import { type Job, JobQueue } from "./queue.ts";
 import { WorkerSlot } from "./slot.ts";
 
 /** Every chunk of the bundle lies beside the command. */
@@ -25,6 +24,7 @@ export class Background {
     private readonly approval: Approval,
     private readonly files: MemoryFiles,
     private readonly failures: FailureLog,
+    private readonly outboxes: Outboxes | undefined,
   ) {}
 
   /** Starts cpr with these arguments. */
@@ -58,9 +58,16 @@ export class Background {
 
   /** Has what this workspace wrote synced and indexed. */
   async afterChanges(): Promise<void> {
-    if (this.files.changes === 0 || !this.settings.sync.auto || !this.approval.approved) return;
+    if (this.files.changes > 0) await this.syncSoon();
+  }
+
+  async syncSoon(): Promise<void> {
+    if (!this.settings.sync.auto || !this.approval.approved) return;
     this.files.changes = 0;
-    await this.handOver({ type: "changed" });
+    if (!this.outboxes) return this.handOver({ type: "changed" });
+    // Even an empty outbox tells the next hook to sync.
+    const box = this.outboxes.own;
+    await box?.writing(() => {}).catch((error) => this.failures.add("leaving the sync to a hook", error));
   }
 }
 
@@ -71,4 +78,5 @@ export const background: Provider<Background> = provide(Background, [
   approval,
   files,
   failures,
+  outboxes,
 ]);

@@ -70,7 +70,8 @@ export class DigestBuilder {
     switch (event.type) {
       case "place": {
         const root = this.roots.filter((folder) => isWithin(folder, event.cwd)).sort((a, b) => b.length - a.length)[0];
-        digest.root ||= resolvePath("", root ?? event.cwd);
+        const below = this.roots.find((folder) => isWithin(event.cwd, folder));
+        digest.root ||= resolvePath("", root ?? below ?? event.cwd);
         if (event.branch) digest.branch = await this.line(event.branch);
         return false;
       }
