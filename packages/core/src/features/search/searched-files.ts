@@ -9,6 +9,7 @@ import { files } from "../../workspace/memory/files.ts";
 import { readMarkdown } from "../../workspace/memory/markdown-file.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { type Area, memoryAreas, type SearchedFile } from "./areas.ts";
+import { withOutbox } from "./outbox-areas.ts";
 import { type ProjectFiles, projectArea } from "./project-files.ts";
 
 /** All that search and `cpr show` may read. */
@@ -27,7 +28,7 @@ export class SearchedFiles {
   }
 
   areas(): Area[] {
-    return [...memoryAreas(this.memory), projectArea(this.project)];
+    return [...withOutbox(memoryAreas(this.memory), this.memory), projectArea(this.project)];
   }
 
   label({ space, path }: SearchedFile): string {

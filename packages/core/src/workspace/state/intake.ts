@@ -46,7 +46,7 @@ export class Intake {
             failed(error);
           });
         }
-        if (edited.some(({ path }) => path.startsWith("sessions/"))) await writeSessionIndex(this.files);
+        if (edited.some(({ path }) => path.startsWith("vault/sessions/"))) await writeSessionIndex(this.files);
         if (left > 0) return;
         // The lock and the ignore file go last, so that nothing can be written or committed in between.
         for (const name of ["edited", "base", "seal", ""])
