@@ -9,7 +9,10 @@ const items = [
     text: "Stripe webhooks arrive twice, so `src/pay/hooks.ts` must be idempotent.",
     about: ["duplicat"],
   },
-  { id: "fonts", text: "The PDF renderer needs fonts installed in the Dockerfile, or index.ts throws." },
+  {
+    id: "fonts",
+    text: "The PDF renderer needs fonts installed in the Dockerfile, or index.ts throws (see README.md).",
+  },
   { id: "cache", text: "购物车在迁移之前读取了缓存，导致价格过期。" },
   { id: "proto", text: "The `__proto__` key breaks the query parser." },
 ];
@@ -37,5 +40,7 @@ test("a file brings the lessons that name it, unless many files have that name",
   expect(ids(matchFile(table, "src/pay/hooks.ts"))).toEqual(["webhook"]);
   expect(ids(matchFile(table, "docker/Dockerfile"))).toEqual(["fonts"]);
   expect(ids(matchFile(table, "src/mail/hooks.ts"))).toEqual([]);
+  expect(ids(matchFile(table, "README.md"))).toEqual(["fonts"]);
+  expect(ids(matchFile(table, "src/mail/README.md"))).toEqual([]);
   expect(ids(matchFile(table, "src/mail/index.ts"))).toEqual([]);
 });

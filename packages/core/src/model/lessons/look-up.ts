@@ -28,8 +28,9 @@ export function valueIn<T>(table: MatchTable, key: string): T | undefined {
 export const itemsAt = <T>(table: MatchTable, indexes: number[]): T[] =>
   indexes.slice(0, MOST_MATCHES).flatMap((index) => valueIn<T>(table, `item ${index}`) ?? []);
 
-/** Names that many folders of a project have. */
-const COMMON_NAME = /^(?:index|main|mod|lib|types|utils|__init__|page|route|layout)\./;
+/** Names that many folders of a project have. Alone, one means the file at the root. */
+const COMMON_NAME =
+  /^(?:index|main|mod|lib|types|utils|__init__|page|route|layout|readme|changelog|claude|agents|gemini|package|tsconfig|pyproject|cargo|go)\.|^\.[^/]*$/i;
 
 /** The items that name a file, in the table's order. `path` is relative to the project's root, with forward slashes. */
 export function matchFile<T>(table: MatchTable, path: string): T[] {
