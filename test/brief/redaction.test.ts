@@ -51,7 +51,7 @@ ccl .cpr/TODO.md --diff|slim .cpr/MEMORY.md|recap --dry-run json|tidy --dry-run 
 lint --all json|remote|key|sync json|history --diff json|restore --dry-run|purge rotate --dry-run|import --dry-run|export
 export --shared|statusline|report --private -o page.html|record x y|remember rotate|todo done rotate|todo done one json
 decide Stop --supersedes rotate|decide Stop --supersedes one|note --resolve rotate|note --resolve one json
-forget rotate|forget two json|edit rotate x|edit first x json|remember y --supersedes rotate|todo drop two|forget --list json
+demo|review json|review --keep rotate|forget rotate|forget two json|edit rotate x|edit first x json|remember y --supersedes rotate|todo drop two|forget --list json
 forget --undo rotate json|rm topics/keys.md|history topics/keys.md`.split(/[|\n]/);
 
 test("no command prints a secret or private text that was typed into memory (field report 26)", async () => {

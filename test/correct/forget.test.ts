@@ -139,3 +139,21 @@ test("an entry with private text is left alone, with the reason", async () => {
   expect((await shop.run(["forget", "Open"])).stderr).toContain("MEMORY.md:1 holds a secret or <private> text");
   expect(shop.read(".cpr/MEMORY.md")).toBe(before);
 });
+
+test("an entry of any kind that is deleted by hand leaves the brief, and search marks its event", async () => {
+  const shop = project();
+  const commands = [
+    ["remember"],
+    ["todo", "add"],
+    ["decide"],
+    ["note"],
+    ["scratch"],
+    ["knowledge", "failure", "--problem", "x"],
+  ];
+  for (const [index, command] of commands.entries()) await shop.cpr(...command, `Mind the ${WORDS[index]}`);
+  for (const path of Object.keys(shop.snapshot(".cpr")).filter((each) => !each.includes("events/")))
+    shop.write({ [`.cpr/${path}`]: shop.read(`.cpr/${path}`).replace(/.*Mind the.*\n/g, "") });
+  expect(await shop.cpr("resume", "--full")).not.toContain("Mind the");
+  const { results } = await shop.json("search", "mind");
+  expect(results.map(({ mark }) => mark)).toEqual(commands.map(() => "deleted or changed"));
+});

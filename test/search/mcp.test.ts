@@ -17,7 +17,7 @@ async function connect(...args) {
 
 test("the tool list is small, and search is always loaded", async () => {
   const { tools } = (await (await connect(project())).request("tools/list")).result;
-  expect(tools.map(({ name }) => name)).toEqual(["search", "show", "resume", "record", "todo"]);
+  expect(tools.map(({ name }) => name)).toEqual(["search", "show", "resume", "record", "todo", "forget", "edit"]);
   expect(tools[0]._meta).toEqual({ "anthropic/alwaysLoad": true });
   expect(tokens(JSON.stringify(tools))).toBeLessThan(1200);
 });

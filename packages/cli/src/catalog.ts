@@ -10,6 +10,7 @@ export const CATALOG: Record<string, Record<string, string>> = {
     note: "Add a discovery, a blocker or a next action to NOTES.md",
     forget: "Take back an entry or a lesson, restorably",
     edit: "Reword an entry or a lesson",
+    review: "Keep, reword, share or drop new lessons and doubtful entries",
     status: "Show the state of memory, hooks and sync",
   },
   "Set up": {

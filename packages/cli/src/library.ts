@@ -4,6 +4,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { checkArguments } from "@cpr-memory/core/app/library/arguments";
 import type { Memory } from "@cpr-memory/core/app/library/memory";
+import { corrector } from "@cpr-memory/core/features/correct";
 import { kindOf, memorySearch } from "@cpr-memory/core/features/search";
 import { requireSynced } from "@cpr-memory/core/features/sync";
 import { CprError, TODO } from "@cpr-memory/core/kit";
@@ -12,6 +13,7 @@ import { background, newReader, pluginEntries, plugins, project, recorder, tasks
 import { workspaces } from "./kept-workspace.ts";
 
 export type { Memory, SyncResult, TaskOptions } from "@cpr-memory/core/app/library/memory";
+export type { Corrected } from "@cpr-memory/core/features/correct";
 export type { SearchResult } from "@cpr-memory/core/features/search";
 export type { DecisionDetails, Recorded, Task } from "@cpr-memory/core/workspace";
 export { CprError };
@@ -24,7 +26,11 @@ type Operations = {
 const warn = (message: string): void => process.emitWarning(message, "CprWarning");
 
 const OPERATIONS: Operations = {
-  remember: (workspace, text, options) => workspace.get(recorder).remember(text, options),
+  remember: (workspace, text, options) => workspace.get(corrector).remember(text, options),
+  forget: (workspace, target) => workspace.get(corrector).forget(target),
+  undoForget: (workspace, target) => workspace.get(corrector).undo(target),
+  edit: (workspace, target, text) => workspace.get(corrector).edit(target, text),
+  dropTask: (workspace, task) => workspace.get(corrector).dropTask(task),
   note: (workspace, text, options) => workspace.get(recorder).note(text, options?.kind),
   decide: (workspace, title, details) => workspace.get(recorder).decide(title, details),
   addTask: (workspace, text, options) => workspace.get(recorder).addTask(text, options),

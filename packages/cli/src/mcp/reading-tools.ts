@@ -99,11 +99,15 @@ export const resume: Tool = defineTool({
   }),
   readOnly: true,
   async run(workspace, { budget = workspace.get(settings).resume.budget, ...request }) {
-    const { fullBrief } = await import("@cpr-memory/core/app/brief");
-    const { text, shown, omitted } = await workspace.get(fullBrief).compose({
-      ...request,
-      budget: Math.min(budget, REPLY_TOKENS),
-    });
+    const { fullBrief, TITLE } = await import("@cpr-memory/core/app/brief");
+    const brief = workspace.get(fullBrief);
+    const options = { ...request, budget: Math.min(budget, REPLY_TOKENS) };
+    const parts = await brief.parts(options);
+    // Before the brief is fitted, so that the ids count towards its budget.
+    for (const item of parts.flatMap(({ items }) => items)) {
+      if (item.id && !item.suffix?.includes(item.id)) item.suffix = `${item.suffix ?? ""} [${item.id}]`;
+    }
+    const { text, shown, omitted } = await brief.render(TITLE, parts, options);
     return shown.length + omitted.length > 0 ? text : `${text}\nNothing is recorded yet.`;
   },
 });

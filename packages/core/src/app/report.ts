@@ -12,6 +12,7 @@ import type { Settings } from "../model/settings.ts";
 import { clock, project, settings } from "../workspace/context.ts";
 import { schemas } from "../workspace/memory/documents.ts";
 import { files, type MemoryFiles } from "../workspace/memory/files.ts";
+import { type Lessons, lessons } from "../workspace/memory/lessons.ts";
 import { type WordTools, wordTools } from "../workspace/plugins/word-tools.ts";
 import { type FullBrief, fullBrief, TITLE } from "./brief.ts";
 import { type TokenReporter, tokenReporter } from "./token-report.ts";
@@ -28,6 +29,7 @@ export class MemoryReport {
     private readonly files: MemoryFiles,
     private readonly schemas: SchemaRegistry,
     private readonly clock: Clock,
+    private readonly lessons: Lessons,
   ) {}
 
   async contents(withPrivate: boolean): Promise<ReportContents> {
@@ -43,6 +45,10 @@ export class MemoryReport {
       brief: { text, tokens: tokenizer.count(text), budget: this.settings.resume.budget },
       tasks: await gatherer.tasks(),
       decisions: await gatherer.decisions(),
+      lessons: (withPrivate ? await this.lessons.ranked() : []).map(({ lesson, repeated }) => ({
+        ...lesson,
+        sessions: new Set([lesson, ...repeated].map(({ session }) => session)).size,
+      })),
       timeline: await gatherer.timeline(),
       conflicts: await gatherer.conflicts(),
       encoding: report.encoding,
@@ -69,4 +75,5 @@ export const memoryReport: Provider<MemoryReport> = provide(MemoryReport, [
   files,
   schemas,
   clock,
+  lessons,
 ]);

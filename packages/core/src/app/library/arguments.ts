@@ -27,7 +27,11 @@ const task = options({
 
 const ARGUMENTS: Record<Method, Record<string, z.ZodType>> = {
   openProject: { dir: text, options: options({ env: z.custom((env) => typeof env === "object" && env !== null) }) },
-  remember: { text, options: options({ space: z.enum(SPACES), topic: text, pin: flag }) },
+  remember: { text, options: options({ space: z.enum(SPACES), topic: text, pin: flag, supersedes: text }) },
+  forget: { target: text },
+  undoForget: { target: text },
+  edit: { target: text, text },
+  dropTask: { task: text },
   note: { text, options: options({ kind: z.enum(Object.keys(NOTE_LABELS) as NoteKind[]) }) },
   decide: {
     title: text,

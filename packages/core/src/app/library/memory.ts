@@ -1,3 +1,4 @@
+import type { Corrected } from "../../features/correct/replies.ts";
 import type { SearchResult } from "../../features/search/results.ts";
 import type { SyncReport } from "../../features/sync/report.ts";
 import type { NoteKind } from "../../model/documents/schemas/notes.ts";
@@ -26,7 +27,16 @@ export interface SyncResult extends SyncReport {
 export interface Memory {
   /** The folder that holds `.cprrc`. */
   readonly root: string;
-  remember(text: string, options?: { space?: Space; topic?: string; pin?: boolean }): Promise<Recorded>;
+  remember(
+    text: string,
+    options?: { space?: Space; topic?: string; pin?: boolean; supersedes?: string },
+  ): Promise<Recorded>;
+  /** `target` is the id of an entry or a lesson, or some of its words. */
+  forget(target: string): Promise<Corrected>;
+  /** Brings back what was forgotten, or the words before an edit. */
+  undoForget(target: string): Promise<Corrected>;
+  edit(target: string, text: string): Promise<Corrected>;
+  dropTask(task: string): Promise<Corrected>;
   note(text: string, options?: { kind?: NoteKind }): Promise<Recorded>;
   decide(title: string, details?: DecisionDetails): Promise<Recorded>;
   addTask(text: string, options?: TaskOptions): Promise<Recorded>;

@@ -1,4 +1,5 @@
 import type { LoadTier } from "../../model/tokens/report.ts";
+import type { StoredLesson } from "../../workspace/memory/lessons.ts";
 import type { Task } from "../../workspace/memory/tasks.ts";
 
 export interface Decision {
@@ -60,6 +61,8 @@ export interface ReportContents {
   tasks: Task[];
   /** Newest first. */
   decisions: Decision[];
+  /** Best first, each with the number of sessions that said it. None without private memory. */
+  lessons: (StoredLesson & { sessions: number })[];
   timeline: Timeline;
   encoding: string;
   tiers: TierCost[];

@@ -8,7 +8,7 @@ import { Html, html } from "./html.ts";
 import { STYLE } from "./style.ts";
 import { timelinePanel } from "./timeline-panel.ts";
 import { tokenPanel } from "./token-panel.ts";
-import { briefPanel, conflictPanel, decisionPanel, problemPanel, taskPanel } from "./work-panels.ts";
+import { briefPanel, conflictPanel, decisionPanel, lessonPanel, problemPanel, taskPanel } from "./work-panels.ts";
 
 const hashOf = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
@@ -56,7 +56,7 @@ export function reportPage(contents: ReportContents): string {
       <div class="column">${problemPanel(contents.problems)}${timelinePanel(contents)}${briefPanel(contents)}</div>
       <div class="column">
         ${conflicts.length > 0 && conflictPanel(conflicts)}
-        ${taskPanel(contents.tasks)}${decisionPanel(contents.decisions)}${tokenPanel(contents)}
+        ${taskPanel(contents.tasks)}${decisionPanel(contents.decisions)}${lessonPanel(contents)}${tokenPanel(contents)}
         ${conflicts.length === 0 && conflictPanel(conflicts)}
       </div>
     </main>

@@ -1,3 +1,4 @@
+import { dayOf } from "../../base/time.ts";
 import { counted } from "../../base/wording.ts";
 import type { TaskStatus } from "../../model/documents/schemas/todo.ts";
 import type { Task } from "../../workspace/memory/tasks.ts";
@@ -74,6 +75,20 @@ export function decisionPanel(decisions: Decision[]): Html {
     live.length > 0 ? html`<ul class="rows">${live}</ul>` : html`<p class="quiet">No decision is in force.</p>`,
     folded(`${replaced.length} superseded`, replaced),
   ]);
+}
+
+const OPEN_LESSONS = 15;
+
+export function lessonPanel({ lessons }: ReportContents): Content {
+  const rows = lessons.map(
+    ({ id, kind, text, by, time, sessions }) => html`<li class="row">
+      <p class="line"><span class="tag">${kind}</span> <span class="title">“${inline(text)}”</span>
+      ${byline(by, dayOf(new Date(time)), sessions > 1 ? counted(sessions, "session") : undefined, id)}</p>
+    </li>`,
+  );
+  const rest = rows.slice(OPEN_LESSONS);
+  const body = [html`<ul class="rows">${rows.slice(0, OPEN_LESSONS)}</ul>`, folded(`${rest.length} more`, rest)];
+  return rows.length > 0 && panel("lessons", "Lessons", `${rows.length} from your sessions, private`, body);
 }
 
 export function conflictPanel(conflicts: ShownConflict[]): Html {

@@ -10,10 +10,13 @@ const ORDER = ["contradicts", "repeats", "resembles"] as const;
 export type Relation = (typeof ORDER)[number];
 
 /** Tasks are compared with tasks, and what is stated with what is stated. A scratch note claims nothing. */
-export function familyOf(entry: FiledEntry["entry"]): "task" | "statement" | undefined {
+function familyOf(entry: FiledEntry["entry"]): "task" | "statement" | undefined {
   if (entry.kind === "task" || entry.kind === "next") return "task";
   return entry.kind === "fact" || entry.kind === "decision" || isNote(entry) ? "statement" : undefined;
 }
+
+export const isStatement = ({ entry, text }: FiledEntry): boolean =>
+  familyOf(entry) === "statement" && text.length <= LONGEST;
 
 /** The live entries that one seems to contradict or repeat, the most pressing first. */
 export function relatedTo(one: FiledEntry, all: FiledEntry[]): { other: FiledEntry; relation: Relation }[] {
