@@ -1,8 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { AgentInstructions, Environment, InstructionFile, Instructions, SessionPlace } from "@cpr-memory/core";
-import { isExpected, isInside, messageOf, pathFrom, realPath, text } from "@cpr-memory/core/kit";
-import { readMarkdown } from "@cpr-memory/core/workspace";
+import { isExpected, isInside, messageOf, pathFrom, readMarkdown, realPath, text } from "@cpr-memory/core/kit";
 import { readConfig } from "./config.ts";
 import { codexHome } from "./paths.ts";
 

@@ -2,8 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Environment } from "@cpr-memory/core";
 import type { AgentInstructions, InstructionFile, Instructions, SessionPlace } from "@cpr-memory/core/kit";
-import { isExpected, isInside, messageOf, pathFrom, readJson, realPath } from "@cpr-memory/core/kit";
-import { readMarkdown } from "@cpr-memory/core/workspace";
+import { isExpected, isInside, messageOf, pathFrom, readJson, readMarkdown, realPath } from "@cpr-memory/core/kit";
 import { configDir, settingsFiles } from "./paths.ts";
 import { projectDirs } from "./transcript/layout.ts";
 

@@ -1,8 +1,16 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { AgentInstructions, Environment, InstructionFile, Instructions, SessionPlace } from "@cpr-memory/core";
-import { filesMatching, isExpected, isInside, messageOf, pathFrom, readJson, realPath } from "@cpr-memory/core/kit";
-import { readMarkdown } from "@cpr-memory/core/workspace";
+import {
+  filesMatching,
+  isExpected,
+  isInside,
+  messageOf,
+  pathFrom,
+  readJson,
+  readMarkdown,
+  realPath,
+} from "@cpr-memory/core/kit";
 import { configDir, foldersDownTo, homeOf, isOn } from "./paths.ts";
 
 const SETTINGS = ["opencode.json", "opencode.jsonc"];

@@ -94,6 +94,7 @@ export {
 } from "./ports/agent/setup.ts";
 export type { Happening, Reading, SessionEvent, TranscriptRef, TranscriptSource } from "./ports/agent/transcripts.ts";
 export type { Compressor, RuleSaving } from "./ports/compressor.ts";
+export { readMarkdown } from "./ports/markdown-file.ts";
 export { definePlugin, type Plugin } from "./ports/plugin.ts";
 export {
   type Filters,

@@ -6,7 +6,6 @@ export { instructionFiles } from "./instruction-files.ts";
 export { events } from "./memory/event-log.ts";
 export { files, MemoryFiles } from "./memory/files.ts";
 export { type Filed, inDomain, type Kind, matching, readLibrary } from "./memory/knowledge-library.ts";
-export { readMarkdown } from "./memory/markdown-file.ts";
 export { outputFiles } from "./memory/output-file.ts";
 export { pluginEntries } from "./memory/plugin-entries.ts";
 export { newReader } from "./memory/reader.ts";

@@ -5,8 +5,8 @@ import { CprError } from "../base/errors.ts";
 import { isInside, pathFrom } from "../base/files/paths.ts";
 import { ifPresent } from "../base/files/read.ts";
 import type { Project } from "../base/places/project.ts";
+import { readMarkdown } from "../ports/markdown-file.ts";
 import { project } from "./context.ts";
-import { readMarkdown } from "./memory/markdown-file.ts";
 import { type Agents, agents } from "./plugins/agents.ts";
 
 /** The instruction files of one project: those that an agent loads by itself. */

@@ -10,8 +10,8 @@ import { writeAtomic } from "../../base/files/write.ts";
 import { git } from "../../base/places/git.ts";
 import type { Home } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
+import { readMarkdown } from "../../ports/markdown-file.ts";
 import { home, project } from "../../workspace/context.ts";
-import { readMarkdown } from "../../workspace/memory/markdown-file.ts";
 import type { SlimPlan } from "./plan.ts";
 
 /** What one `--write` did. Paths are from the project root. */
