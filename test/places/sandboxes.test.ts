@@ -105,6 +105,17 @@ describe.skipIf(unavailable)("in a sandbox", () => {
     await project.idle();
   });
 
+  test("where /tmp is writable, an outbox is found from the root though no hook saw its session start", async () => {
+    const project = shop();
+    const src = at(project, "src");
+    const mounts = ["--bind", "/tmp", "/tmp", "--ro-bind", project.machine.dir, project.machine.dir];
+    const command = [...WALLS, ...mounts, "--bind", src.dir, src.dir, process.execPath, CPR, "note", "Clocks differ"];
+    await runProcess("bwrap", command, { cwd: src.dir, env: project.machine.env });
+    expect(outboxesIn(src)).toHaveLength(1);
+    expect((await project.hook("SessionStart", { source: "startup" })).context).toContain("Clocks differ");
+    await project.idle();
+  });
+
   test("an outbox that came as a copy, as in a clone, is not taken in", async () => {
     const project = shop();
     const src = at(project, "src");
