@@ -14,14 +14,9 @@ import { belongsToProject } from "./project-folders.ts";
 /** How many folders above its root a session may have started. */
 const LEVELS = 3;
 
-/** The highest folder whose sessions may be this project's. */
-export function highestStart({ root }: Project): string {
-  return (
-    upFrom(root)
-      .slice(0, -1)
-      .slice(0, LEVELS + 1)
-      .at(-1) ?? root
-  );
+/** The folders above the project whose sessions may be its own. */
+export function startsAbove({ root }: Project): string[] {
+  return upFrom(root).slice(1, -1).slice(0, LEVELS);
 }
 
 function changedBy(event: SessionEvent, start: string): string[] {

@@ -2,10 +2,9 @@ import { isExpected } from "../../base/errors.ts";
 import { readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import type { Project } from "../../base/places/project.ts";
-import { isWithin } from "../../model/shell/paths.ts";
 import type { TranscriptRef, TranscriptSource } from "../../ports/agent/transcripts.ts";
 import { JobQueue } from "../../workspace/state/queue.ts";
-import { highestStart, SessionsFromAbove } from "./from-above.ts";
+import { SessionsFromAbove, startsAbove } from "./from-above.ts";
 import { belongsToProject, projectFolders, rememberFolders } from "./project-folders.ts";
 import type { CaptureStates } from "./state.ts";
 
@@ -45,8 +44,8 @@ export function findPending(
   const pending: (PendingTranscript & { modified: number })[] = [];
 
   const above = new SessionsFromAbove(project, folders);
-  const highest = highestStart(project);
-  const searched = [highest, ...folders.filter((folder) => !isWithin(highest, folder))];
+  // Each by name, since some agents know a folder only by its hash.
+  const searched = [...new Set([...folders, ...startsAbove(project)])];
   let spent = 0;
   let putOff = false;
 
