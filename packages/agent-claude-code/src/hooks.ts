@@ -74,6 +74,8 @@ export const hooks: HookProtocol = {
 
   parse(json, env): HookEvent | undefined {
     const payload: Payload = JSON.parse(json);
+    // Cursor runs these hooks too, for sessions that are not Claude Code's.
+    if (payload.cursor_version !== undefined) return undefined;
     const moment = momentOf(payload);
     const sessionId = text(payload.session_id);
     if (!moment || !sessionId) return undefined;

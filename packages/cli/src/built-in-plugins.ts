@@ -23,6 +23,7 @@ export const BUILT_IN_PLUGINS: LazyPlugin[] = [
     sessionsIn: (env) => join(env.GEMINI_CLI_HOME || homedir(), ".gemini", "tmp"),
     load: () => import("@cpr-memory/agent-gemini"),
   },
+  { provides: { agents: ["cursor"] }, sessionsIn: () => "", load: () => import("@cpr-memory/agent-cursor") },
   { provides: { storage: ["file"] }, load: () => import("@cpr-memory/storage-fs") },
   { provides: { storage: ["s3"] }, load: () => import("@cpr-memory/storage-s3") },
   { provides: { storage: ["redis", "rediss"] }, load: () => import("@cpr-memory/storage-redis") },

@@ -9,8 +9,8 @@ import { output } from "../terminal/output.ts";
 
 const HOOK_PLACES = { project: "in this repository", user: "in your user settings", plugin: "from the plugin" };
 
-function describeHooks({ title, hooks }: Examined["installed"][number]): string {
-  return `${title}: ${hooks.map((place) => HOOK_PLACES[place]).join(" and ")}`;
+function describeHooks({ title, hooks, mcpOnly }: Examined["installed"][number]): string {
+  return `${title}${mcpOnly ? " (MCP only)" : ""}: ${hooks.map((place) => HOOK_PLACES[place]).join(" and ")}`;
 }
 
 function describeSync({ remote, team, encrypted, paused, lastSuccess, unsent }: SpaceState): string {

@@ -63,7 +63,7 @@ export class Examiner {
     const { installed, problems } = await this.agents.inspect();
     const status: Status = {
       ...this.settings.summary,
-      hooks: [...new Set(installed.flatMap(({ hooks }) => hooks))],
+      hooks: [...new Set(installed.flatMap(({ hooks, mcpOnly }) => (mcpOnly ? [] : hooks)))],
       sessions: 0,
       lastSession: null,
       compactions: 0,

@@ -9,8 +9,8 @@ import { agents } from "../../workspace/plugins/agents.ts";
 import { setupTarget } from "./agent-setups.ts";
 
 export interface AgentFindings {
-  /** Where each agent that is set up has its hooks. */
-  installed: { title: string; hooks: Inspection["hooks"] }[];
+  /** Where each agent that is set up has its hooks, or only its MCP server. */
+  installed: { title: string; hooks: Inspection["hooks"]; mcpOnly: boolean }[];
   problems: Problem[];
 }
 
@@ -58,7 +58,7 @@ export class AgentHealth {
     const expected = installed.length > 0 ? installed : await attempt(() => agents.detected(({ setup }) => setup));
     const speaking = found.filter(({ name }) => expected?.some((each) => each.name === name));
     return {
-      installed: installed.map(({ title, hooks }) => ({ title, hooks })),
+      installed: installed.map(({ title, hooks, agent }) => ({ title, hooks, mcpOnly: !agent.hooks })),
       problems: [...failures, ...speaking.flatMap(({ problems }) => problems)],
     };
   }

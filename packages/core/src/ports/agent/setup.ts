@@ -47,7 +47,7 @@ export interface SetupPlan {
 }
 
 export interface Inspection {
-  /** Where the hooks are registered. Empty if nowhere. */
+  /** Where the hooks are registered, or for an agent without hooks its MCP server. Empty if nowhere. */
   hooks: ("project" | "user" | "plugin")[];
   problems: Problem[];
 }

@@ -6,7 +6,10 @@ import type { Contributions, Plugin } from "../../ports/plugin.ts";
 /** A plugin that says in advance what it contributes, so that it is loaded only when one of those is used. */
 export interface LazyPlugin {
   provides: { [Kind in keyof Contributions]?: string[] };
-  /** For an agent: a file or folder that exists once it has had a session. Until then no other agent's hook loads it. */
+  /**
+   * For an agent: a file or folder that exists once it has had a session. Until then no other agent's hook loads it.
+   * Empty if cpr reads none of its sessions.
+   */
   sessionsIn?(env: Environment): string;
   load(): Promise<{ default: Plugin }>;
 }

@@ -12,11 +12,20 @@ export function serverLauncher(json: JsonText, servers: JSONPath): string[] | un
   return ours ? [String(json.get([...servers, SERVER, "command"])), script] : undefined;
 }
 
-/** `fields` are what else the client needs to know. A server of this name that the user registered is left alone. */
-export function addServer(file: SettingsFile, servers: JSONPath, launcher: Launcher, fields: object): void {
+/**
+ * `fields` are what else the client needs to know, and `flags` are for `cpr mcp`. A server of this name that the user
+ * registered is left alone.
+ */
+export function addServer(
+  file: SettingsFile,
+  servers: JSONPath,
+  launcher: Launcher,
+  fields: object,
+  flags: string[] = [],
+): void {
   const path = [...servers, SERVER];
   const [command, ...first] = launcher;
-  const args = [...first, "mcp"];
+  const args = [...first, "mcp", ...flags];
   const present = serverLauncher(file.json, servers);
   if (file.json.get(path) === undefined) file.add(path, { ...fields, command, args });
   else if (present?.some((word, index) => word !== launcher[index])) {
