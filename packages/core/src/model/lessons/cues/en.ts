@@ -14,20 +14,25 @@ export const en: Language = {
     whether which while who whose why will with within without won would yes yet you your`,
   cues: {
     lasting: `from now on|from here on|going forward|in (?:the )?future,|^in (?:the )?future|henceforth|as a (?:general )?rule|rule of thumb
-      next time|^(?:please )?remember(?: that| to|:|,)|keep in mind|(?:our|house|team|project) (?:rule|convention|policy|standard)s?
+      (?:^|, )moving forward(?! with)|for future reference|make it a (?:habit|rule)|in(?:to)? the habit of|(?:in|for) (?:all )?future (?:sessions|work|changes|commits|prs)
+      next time(?! (?:it|this|that|the|there)\\b)|^(?:please )?remember(?: that| to|:|,)|keep in mind|(?:our|house|team|project) (?:rule|convention|policy|standard)s?
       in this (?:repo|repository|project|codebase|team),? (?:we|always|never|use|do|don't|all|every)|^rule:|under no circumstances
       i(?:'ve| have)? (?:already )?told you|how many times|i keep (?:telling|saying|asking)`,
-    standing: `(?:^|[,;:—–-] |(?:please|and|but|so|also|just|we|you (?:should|must)|should|must|(?:sure|you|try) to) )(?:always|never)(?! mind| \\w+[^eb]ed\\b| \\w+[^sua]s\\b| (?:seen|saw|got|said|heard|knew|had|been|thought))
-      (?:should|must) (?:always|never)|(?:don't|do not) ever|^no \\w.{2,60}, ever|(?:i|we) (?:\\w+ly |always |much )?(?:prefer|hate|dislike)
+    standing: `(?:^|[,;:—–-] |(?:please|and|but|so|also|just|we|you (?:should|must)|should|must|(?:sure|you|try) to) )(?:always|never)(?! mind|(?<=we \\w+) (?:reach|get|receive|see|enter|end up)\\b| \\w+[^eb]ed\\b| \\w+[^sua]s\\b| (?:seen|saw|got|said|heard|knew|had|been|thought))
+      (?:should|must) (?:always|never)|(?:don't|do not) ever|^no \\w.{2,60}, ever|(?:i|we) (?:\\w+ly |always |much )?(?:prefer|hate|dislike)(?! option| (?:the |your )?(?:first|second|third|last|other|former|latter)\\b| (?:this|that) one)
       (?:i|we) (?:don't|do not|never) (?:want|like|use|allow|do)(?! (?:it|this|that|these|those|the|to do)\\b)|^we (?:only )?use
-      (?:^|please |[,:] )(?:don't|do not|dont) (?:\\w+ ){1,3}(?:anything|any|anywhere|unless|without|directly)|^(?:please )?(?:avoid|prefer|stop \\w+ing)
+      (?:^|please |[,:] )(?:don't|do not|dont) (?:\\w+ ){1,3}(?:anything|any|anywhere|unless|without|directly)|^(?:please )?(?:avoid(?! (?:it|this|that)\\b| the .{3,60} by )|prefer|stop using|stop \\w+ing(?! (?:it|this|that|the)\\b))
       (?:^|: )(?:please )?(?:don't|do not|dont) (?:use|add|write|put|include|mention|mock|hardcode|force.push)(?! (?:it|this|that|these|those|the|a|an|them)\\b)
       ^(?:whenever|every time|each time|any time|before|after|when) (?:you|\\w+ing)\\b[^,]{3,60}, (?:please |also )?(?:use|run|add|update|make|check|keep|write|ask|include|put|bump|follow|prefer|avoid|don't|do not)
       (?:before|after|for|on|with) (?:every|each) (?:commit|push|pr|release|change|merge|deploy)|^only (?:ever )?use
+      ^(?:by default|in general|generally),? (?:please )?(?:use|run|write|keep|put|prefer|avoid|ask|follow|make|don't|do not)
+      ^(?:please )?(?:ask|check with) me (?:first )?before|^no (?:\\w+ ){1,3}in (?!the |this ).{3,40}please|^(?:any|each|every) new (?:\\w+ ){1,2}(?:needs|gets|requires|goes)
+      ^(?:please )?(?:don't|do not|dont) (?:touch|edit|modify|use|add) .{3,60} (?:again|any ?more)
       ^(?:all|every) (?:\\w+ ){1,3}(?:must|should|needs? to|ha(?:ve|s) to)|(?:is|are) (?:not allowed|forbidden|off.limits)
       you (?:keep \\w+ing|(?:forgot|missed|skipped)\\b.{3,80} again)`,
     moment: `yet|for now|right now|just now|at the moment|for the moment|this time|this once|today|tonight|until (?:i|we)|for this(?! (?:project|repo|repository|codebase|team))|at this point
-      in this (?:case|pr|commit|task|session|file|function|step|change|one)|(?<!from )here|this one|(?:give|show|tell) me|keep it|never mind|don't (?:worry|bother)`,
+      in this (?:case|pr|commit|task|session|file|function|step|change|one)|(?<!from )here|this one|(?:give|show|tell) me|keep it|never mind|don't (?:worry|bother)
+      (?<=[,;—–-] )(?:just|only) (?:explain|review|read|look|answer|describe|report|list|plan|investigate|analy[sz]e)`,
     steering: `(?:^|[,;-] |please |but |and )(?:don't|do not|dont|use|keep|leave|stick|skip|switch to|go with|make sure)|^no[,.]|not (?:just|only)
       (?:i|we) (?:do |really |just )?(?:want|don't want|do not want|don't need|don't like|decided|would rather)|i'd (?:rather|prefer)|would like|i (?:also )?think we|i don't think|(?:is|are) (?:wrong|not what)|too (?:verbose|long|noisy|complex|much|many)
       (?:i am|i'm|we are|we're) not going to|changed my mind|let's (?:use|go with|keep|not|stick|drop)|should(?:n't| not)? (?:be|have|use|support|only)
