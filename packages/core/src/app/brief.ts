@@ -22,6 +22,7 @@ import { type ListedSession, type SessionCatalog, sessionCatalog } from "../work
 import type { PluginHost } from "../workspace/plugins/host.ts";
 import { type FailureLog, failures } from "../workspace/state/failure-log.ts";
 import { markGoneFiles } from "./gone-files.ts";
+import { unmarkMerged } from "./merged-branches.ts";
 
 export interface BriefOptions extends Partial<BriefRequest>, Omit<RenderOptions, "whole"> {
   /** Everything that is live, uncut and as written. */
@@ -98,6 +99,7 @@ export class FullBrief {
         ...this.plugins.problems,
       ],
     });
+    unmarkMerged(parts, this.project);
     await markGoneFiles(parts, this.project);
     return parts;
   }

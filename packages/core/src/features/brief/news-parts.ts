@@ -22,6 +22,7 @@ export function eventPart(recent: LoggedEvent[], identity: Identity): Part {
       const who = isMine(event) ? "" : ` ${event.author}@${event.machine}`;
       return {
         text: `${toMinute(event.time).slice(0, 16)}${who} ${event.action}: ${shorten(event.text, 90)}`,
+        echoes: event.action.startsWith("knowledge") ? event.text.replace(/^.*?: /, "") : event.text,
         verbatim: true,
       };
     });

@@ -11,6 +11,10 @@ export interface Item {
   remark?: string;
   /** Of the lesson or entry that it shows. */
   id?: string;
+  /** The other branch that its remark says it was decided on. */
+  branch?: string;
+  /** It only reports that an entry with these words was written, which is no news where the entry is shown. */
+  echoes?: string;
   /** The session in which it was said, to which it is no news. */
   session?: string;
   /** Never put into shorthand: the user's words, paths, commands and errors. */

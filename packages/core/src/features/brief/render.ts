@@ -3,6 +3,7 @@ import { hanging } from "../../model/documents/edit.ts";
 import { inert, inertLine } from "../../model/documents/inert.ts";
 import type { ReplyUnit } from "../../ports/agent/hooks.ts";
 import { sizeIn } from "../../ports/agent/hooks.ts";
+import { withoutEchoes } from "./echoes.ts";
 import { fit, type Measure, type Shown } from "./fit.ts";
 import type { Item, Part } from "./part.ts";
 
@@ -112,12 +113,17 @@ function footer(omitted: Omission[], terse: boolean): string {
 }
 
 /** The parts under `title`, within both limits, ending with what was left out. */
-export function renderBrief(title: string, parts: Part[], limits: Limits, style: Style): Brief {
+export function renderBrief(title: string, all: Part[], limits: Limits, style: Style): Brief {
   const measure = measureFor(limits, style);
   const room = limits.tokens - measure.cost(title);
   // What is left out decides the footer, and the footer takes room, so the two are settled in turns.
-  for (let reserved = 0, terse = false; ; ) {
+  for (let reserved = 0, terse = false, parts = all; ; ) {
     const shown = fit(parts, room - reserved, measure);
+    const fewer = withoutEchoes(parts, shown);
+    if (fewer) {
+      parts = fewer;
+      continue;
+    }
     const omitted = omissions(parts, shown);
     if (!terse && measure.cost(footer(omitted, false)) > room / 3) terse = true;
     const closing = footer(omitted, terse);

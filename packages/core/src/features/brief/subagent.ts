@@ -25,6 +25,12 @@ const TITLE = "# cpr memory: standing notes on this project";
 const DIGESTS: FileRef = { space: "private", path: vaultFolder("private", "sessions") };
 const SOURCES = [PROFILE, MEMORY, PRIVATE_MEMORY, DIGESTS, FORGOTTEN, DECISIONS];
 
+interface Saved {
+  text: string;
+  /** The digests that its rules come from, with their fingerprints: an edit in place leaves their folder as it was. */
+  digests: [path: string, stamp: string][];
+}
+
 /** A sub-agent does not get the session's brief, so it is given the rules and L1. They start more often than those change. */
 export class SubagentNotes {
   constructor(
@@ -43,12 +49,15 @@ export class SubagentNotes {
     const sources = SOURCES.map((file) => fingerprint(files.absolute(file)));
     const builtIn = plugins.schemas.length === 0 && plugins.isBuiltIn("compressors", ccl.compressor);
     const inputs = builtIn ? [resume, ccl, user, room.replyLimit, room.replyUnit, sources] : undefined;
-    const cache = cached<string>(join(files.stateDir("shared"), "cache", "subagent.json"), inputs);
-    if (cache.value !== undefined) return cache.value;
+    const cache = cached<Saved>(join(files.stateDir("shared"), "cache", "subagent-notes.json"), inputs);
+    const stamp = (path: string): string => fingerprint(files.absolute({ space: "private", path }));
+    if (cache.value?.digests.every(([path, was]) => stamp(path) === was)) return cache.value.text;
     const { ranked } = await (await this.lessons()).best();
+    const rules = ranked.filter(({ lesson }) => lesson.kind === "rule");
+    const digests = rules.map(({ lesson: { path } }): Saved["digests"][number] => [path, stamp(path)]);
     const parts = await (await this.briefer())().standingParts(ranked.map(({ lesson }) => lesson));
     const brief = await (await this.renderer()).render(TITLE, parts, { room });
-    return cache.save(brief.shown.length > 0 ? brief.text : "");
+    return cache.save({ text: brief.shown.length > 0 ? brief.text : "", digests }).text;
   }
 }
 

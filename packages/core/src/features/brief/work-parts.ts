@@ -63,7 +63,8 @@ export function decisionPart({ entries }: Document, me: Me, whole: boolean, here
       }),
     });
     const branch = fieldOf(entry, "branch");
-    return { ...entryItem(entry, text, me), remark: branch && branch !== here ? ` (decided on branch ${branch})` : "" };
+    const away = branch && branch !== here ? { branch, remark: ` (decided on branch ${branch})` } : {};
+    return { ...entryItem(entry, text, me), ...away };
   });
   const noun: Part["noun"] = ["decision", "decisions"];
   return {
