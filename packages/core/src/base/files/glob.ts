@@ -1,7 +1,8 @@
-import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, type readdirSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
 import { globSync } from "tinyglobby";
+import { type Entry, entriesIn } from "./read.ts";
 
 /** Whether a path is the one that `pattern` spells, or one that it stands for. */
 export function matcher(pattern: string): (path: string) => boolean {
@@ -13,8 +14,8 @@ export function matcher(pattern: string): (path: string) => boolean {
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /** Left out before the walk and not after it, since a checkout or a link may lead to any number of files. */
-function ownEntries(folder: string): Dirent[] {
-  return readdirSync(folder, { withFileTypes: true }).filter((item) =>
+function ownEntries(folder: string): Entry[] {
+  return entriesIn(folder).filter((item) =>
     item.isDirectory()
       ? !["node_modules", ".git", ".state"].includes(item.name) && !existsSync(join(folder, item.name, ".git"))
       : item.isFile() || isFile(join(folder, item.name)),

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync, statSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { CprError, codeOf } from "../errors.ts";
 
 export const MAX_FILE_BYTES: number = 32 * 1024 * 1024;
@@ -67,4 +68,14 @@ export function fingerprint(path: string): string {
 
 export function withoutBom(text: string): string {
   return text.replace(/^\uFEFF/, "");
+}
+
+export type Entry = Pick<Dirent, "name" | "isFile" | "isDirectory" | "isSymbolicLink">;
+
+/** What a folder holds. On Windows, readdir calls every reparse point a link, OneDrive's files included. lstat tells them apart. */
+export function entriesIn(folder: string): Entry[] {
+  return readdirSync(folder, { withFileTypes: true }).map((item) => {
+    const stats = item.isSymbolicLink() && lstatSync(join(folder, item.name), { throwIfNoEntry: false });
+    return stats ? Object.assign(stats, { name: item.name }) : item;
+  });
 }

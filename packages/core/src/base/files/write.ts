@@ -13,8 +13,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { codeOf } from "../errors.ts";
 import { makeFolder, modeAt } from "./privacy.ts";
-import { ifPresent } from "./read.ts";
+import { entriesIn, ifPresent } from "./read.ts";
 
 /** A temporary file that has not changed for this long was left by a killed writer. */
 const ABANDONED_MS = 60_000;
@@ -51,10 +52,26 @@ export function writeAtomic(path: string, data: string | Uint8Array, options: Wr
     removeAbandoned(target);
     writeFileSync(temporary, data, { flag: "wx", mode, flush: options.flush ?? true });
     if (existing) takeAfter(temporary, existing, mode);
-    renameSync(temporary, target);
+    renamePatiently(temporary, target);
   } catch (error) {
     if (statSync(temporary, { throwIfNoEntry: false })) rmSync(temporary);
     throw Object.assign(error as Error, { path });
+  }
+}
+
+/** The pauses between them come to 1.3 seconds. */
+const RENAME_TRIES = 8;
+
+/** Windows refuses a rename while a reader, a virus scanner or a sync client has either file open. */
+export function renamePatiently(from: string, to: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      if (attempt === RENAME_TRIES || !["EPERM", "EACCES", "EBUSY"].includes(codeOf(error) ?? "")) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 * 2 ** attempt);
+    }
   }
 }
 
@@ -86,7 +103,7 @@ function removeAbandoned(target: string): void {
 
 /** Deletes what killed writes left in a folder and below it, outside hidden folders. Nothing may be writing there. */
 export function removeLeftovers(folder: string): void {
-  for (const item of ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+  for (const item of ifPresent(() => entriesIn(folder)) ?? []) {
     const path = join(folder, item.name);
     if (item.isDirectory() && !item.name.startsWith(".")) removeLeftovers(path);
     else if (item.isFile() && TEMPORARY.test(item.name)) rmSync(path, { force: true });

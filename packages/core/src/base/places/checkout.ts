@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { ifPresent } from "../files/read.ts";
+import { entriesIn, ifPresent } from "../files/read.ts";
 import { git } from "./git.ts";
 
 /** A git working tree, read from its files: starting git would double a hook's time. */
@@ -94,7 +94,7 @@ export function isSubmodule(root: string): boolean {
 /** The top folders of the repository's worktrees, other than the main one. */
 export function linkedWorktrees({ commonDir }: Checkout): string[] {
   const worktrees = join(commonDir, "worktrees");
-  return (ifPresent(() => readdirSync(worktrees, { withFileTypes: true })) ?? []).flatMap((entry) => {
+  return (ifPresent(() => entriesIn(worktrees)) ?? []).flatMap((entry) => {
     const dotGit = entry.isDirectory() && firstLine(join(worktrees, entry.name, "gitdir"));
     return dotGit ? dirname(resolve(worktrees, entry.name, dotGit)) : [];
   });

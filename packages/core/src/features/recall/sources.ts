@@ -1,8 +1,7 @@
-import { readdirSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Provider } from "../../base/container.ts";
 import { provide } from "../../base/container.ts";
-import { fingerprint, ifPresent } from "../../base/files/read.ts";
+import { entriesIn, fingerprint, ifPresent } from "../../base/files/read.ts";
 import type { Project } from "../../base/places/project.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Settings } from "../../model/settings.ts";
@@ -62,7 +61,7 @@ export class RecallSources {
     const inMemory = SPACES.flatMap((space) => this.files.list(space, "topics"));
     const folder = resolve(this.root, this.topicFolder);
     const inside = !relative(this.root, folder).startsWith("..");
-    const committed = inside ? (ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? []) : [];
+    const committed = inside ? (ifPresent(() => entriesIn(folder)) ?? []) : [];
     return [
       ...inMemory.map((file) => ({ path: this.files.absolute(file), label: this.files.label(file), file })),
       ...committed

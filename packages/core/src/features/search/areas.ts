@@ -1,6 +1,7 @@
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { isExpected, messageOf } from "../../base/errors.ts";
+import { entriesIn } from "../../base/files/read.ts";
 import { belongsTo, isCorrections, isDerived, SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
 import { isLeftover } from "../../workspace/memory/leftovers.ts";
@@ -71,7 +72,7 @@ export function walk(
     listing.watch[absolute] = versionOf(absolute);
     if (listing.watch[absolute] === "absent") return;
     try {
-      const items = readdirSync(absolute, { withFileTypes: true });
+      const items = entriesIn(absolute);
       const names = new Set(items.map(({ name }) => name));
       for (const item of items) {
         const path = folder ? `${folder}/${item.name}` : item.name;

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, sep } from "node:path";
 import { CprError, messageOf } from "../../base/errors.ts";
-import { decodeText, readText, withoutBom } from "../../base/files/read.ts";
+import { decodeText, entriesIn, readText, withoutBom } from "../../base/files/read.ts";
 import { DECISIONS, type FileRef } from "../../model/spaces.ts";
 import { decisionLog, isDecisionList } from "./decisions-json.ts";
 import { fromExport, isExport } from "./export-format.ts";
@@ -27,7 +27,7 @@ const SIGNS =
 function filesUnder(root: string, path: string): string[] {
   const stats = statSync(join(root, path), { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats ? [path] : [];
-  const items = readdirSync(join(root, path), { withFileTypes: true });
+  const items = entriesIn(join(root, path));
   const wanted = items.filter(
     (item) => !item.name.startsWith(".") && item.name !== "node_modules" && !item.isSymbolicLink(),
   );
@@ -36,7 +36,7 @@ function filesUnder(root: string, path: string): string[] {
 
 /** The files and folders in a project's root that an earlier memory system left. */
 export function earlierSystemsIn(root: string): string[] {
-  const names = readdirSync(root, { withFileTypes: true })
+  const names = entriesIn(root)
     .filter((item) => !item.isSymbolicLink())
     .map(({ name }) => name);
   const hasMemory = names.includes("MEMORY.md") || existsSync(join(root, "memory", "MEMORY.md"));

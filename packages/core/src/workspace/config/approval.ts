@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { renamePatiently } from "../../base/files/write.ts";
 import { CprError } from "../../base/errors.ts";
 import { writeAtomic } from "../../base/files/write.ts";
 import { approvedProjects, type Environment, type Home, savedApprovals } from "../../base/places/home.ts";
@@ -45,7 +45,7 @@ export async function setApproval(project: Project, terms: Terms | undefined, ho
   const { withLock } = await import("../../base/files/lock.ts");
   await withLock(`${home.approvalsFile}.lock`, () => {
     // A damaged list may still be mended by hand, for the other projects in it.
-    if (!savedApprovals(home)) renameSync(home.approvalsFile, `${home.approvalsFile}.damaged`);
+    if (!savedApprovals(home)) renamePatiently(home.approvalsFile, `${home.approvalsFile}.damaged`);
     const given = terms && { project: terms.project, remote: terms.remote, plugins: terms.plugins };
     const all = { ...approvedProjects(home), [project.mainRoot]: given };
     writeAtomic(home.approvalsFile, `${JSON.stringify(all, null, 2)}\n`);

@@ -1,4 +1,5 @@
-import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
+import { entriesIn } from "../../base/files/read.ts";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { type Provider, provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
@@ -89,7 +90,7 @@ export class MemoryFiles {
     const memory: string[] = [];
     const leftovers: string[] = [];
     const visit = (folder: string, inLeftover: boolean): void => {
-      const items = ifPresent(() => readdirSync(join(this.folder(space), folder), { withFileTypes: true })) ?? [];
+      const items = ifPresent(() => entriesIn(join(this.folder(space), folder))) ?? [];
       const names = new Set(items.map(({ name }) => name));
       for (const item of items) {
         const path = folder ? `${folder}/${item.name}` : item.name;

@@ -1,11 +1,11 @@
-import { readFileSync, renameSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Provider } from "../../base/container.ts";
 import { provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { writeInPlace } from "../../base/files/privacy.ts";
 import { readCache } from "../../base/files/read.ts";
-import { writeCache } from "../../base/files/write.ts";
+import { renamePatiently, writeCache } from "../../base/files/write.ts";
 import { type Clock, timestamp } from "../../base/time.ts";
 import { oneLine, shorten } from "../../base/wording.ts";
 import { SettingsError } from "../config/settings-error.ts";
@@ -42,7 +42,7 @@ export class FailureLog {
   add(during: string, error: unknown): void {
     try {
       if ((statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES)
-        renameSync(this.path, `${this.path}.1`);
+        renamePatiently(this.path, `${this.path}.1`);
       writeInPlace(this.path, `${timestamp(this.clock())} ${during}: ${shorten(causeOf(error), 500)}\n`, "a");
     } catch {
       // A read-only or full disk leaves nowhere to say so.

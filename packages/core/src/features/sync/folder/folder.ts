@@ -1,10 +1,10 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { isExpected, messageOf } from "../../../base/errors.ts";
 import { makeFolder, modeAt, writeInPlace } from "../../../base/files/privacy.ts";
 import { ifPresent } from "../../../base/files/read.ts";
-import { takeAfter } from "../../../base/files/write.ts";
+import { renamePatiently, takeAfter } from "../../../base/files/write.ts";
 import { breathe, inParallel } from "../../../base/parallel.ts";
 import { hashOf } from "../../../model/commits/hash.ts";
 import { belongsTo, isDerived, type Space } from "../../../model/spaces.ts";
@@ -162,11 +162,11 @@ export class SyncFolder {
         return { path, kind: "busy", reason };
       }
       if (text === undefined) {
-        renameSync(target, staged);
+        renamePatiently(target, staged);
         this.removeEmptyFolders(path);
       } else {
         makeFolder(dirname(target));
-        renameSync(staged, target);
+        renamePatiently(staged, target);
       }
       return undefined;
     } catch (error) {

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isExpected, messageOf } from "../../../base/errors.ts";
-import { ifPresent, readText } from "../../../base/files/read.ts";
+import { entriesIn, ifPresent, readText } from "../../../base/files/read.ts";
 import { writeAtomic } from "../../../base/files/write.ts";
 import { breathe } from "../../../base/parallel.ts";
 import type { Purge } from "../../../model/commits/commit.ts";
@@ -15,7 +15,7 @@ import type { MemoryFiles } from "../../../workspace/memory/files.ts";
 /** Every file in a space's folder, part of the memory or not. */
 export function everyFileIn(files: MemoryFiles, space: Space): FileRef[] {
   const walk = (folder: string): FileRef[] =>
-    (ifPresent(() => readdirSync(join(files.folder(space), folder), { withFileTypes: true })) ?? []).flatMap((item) => {
+    (ifPresent(() => entriesIn(join(files.folder(space), folder))) ?? []).flatMap((item) => {
       const path = folder + item.name;
       if (item.name === ".git" || (space === "shared" && /^(?:private|\.state|\.gitignore)$/.test(path))) return [];
       return item.isDirectory() ? walk(`${path}/`) : item.isFile() ? [{ space, path }] : [];
