@@ -1,4 +1,4 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect } from "vitest";
 import { codex, codexApp, codexTest, patch, shell, tool, trustInCodex } from "../support/clients/codex.ts";
@@ -123,8 +123,8 @@ codexTest("a command works from a subfolder in the client's sandbox, and a broke
   await shop.idle();
 
   // As after an upgrade that moved cpr: neither the hooks nor the MCP server can start.
-  for (const file of [".codex/hooks.json", ".codex/config.toml"])
-    shop.write({ [file]: shop.read(file).replaceAll(CPR, shop.path("gone/cpr.cjs")) });
+  home.write({ "cpr/state/start.sh": home.read("cpr/state/start.sh").replaceAll(CPR, shop.path("gone/cpr.cjs")) });
+  rmSync(home.path("bin/cpr"));
   home.write({ ".codex/config.toml": "", ".codex/hooks.json": "{}" });
   await trustInCodex(shop);
   const broken = await codex(shop, "Hello", { replies: [shell("echo working"), { text: "Hello to you." }] });

@@ -96,12 +96,12 @@ geminiTest(
 );
 
 geminiTest(
-  "Gemini CLI answers the prompt and runs its tools when the Node that cpr was set up with is gone",
+  "Gemini CLI answers the prompt and runs its tools when cpr is gone",
   async () => {
     const project = sandbox().machine().repository(FILES);
     await project.cpr("init", "--agent", "gemini");
-    const file = ".gemini/settings.json";
-    project.write({ [file]: project.read(file).replaceAll(process.execPath, project.path("gone/node")) });
+    const { home } = project.machine;
+    home.write({ "cpr/state/start.sh": home.read("cpr/state/start.sh").replaceAll("dist/cpr.cjs", "gone/cpr.cjs") });
     const { turns } = await gemini(project, "Say hello.", {
       args: ["--yolo"],
       replies: [shell("echo hello"), { text: "Done." }],

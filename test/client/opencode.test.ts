@@ -93,14 +93,14 @@ opencodeTest(
   async () => {
     const project = sandbox().machine().repository(FILES);
     await project.cpr("init", "--agent", "opencode");
-    const plugin = ".opencode/plugins/cpr.ts";
-    project.write({ [plugin]: project.read(plugin).replaceAll(process.execPath, project.path("gone/node")) });
+    const { home } = project.machine;
+    home.write({ "cpr/state/start.sh": home.read("cpr/state/start.sh").replaceAll("dist/cpr.cjs", "gone/cpr.cjs") });
     const { turns } = await opencode(project, "Run the test.", {
       replies: [bash("node test.js"), { text: "It fails." }],
     });
     expect(turns[0].text).toContain("cpr memory is off in this session");
     expect(turns[1].latest).toContain("total is wrong");
-    expect((await project.run(["doctor"])).stdout).toContain("gone/node, which no longer exists");
+    expect((await project.run(["doctor"])).stdout).toContain("gone/cpr.cjs, which no longer exists");
   },
   600_000,
 );

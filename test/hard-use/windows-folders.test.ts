@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import type { Folder } from "../support/sandbox.ts";
+import { Folder } from "../support/sandbox.ts";
 import { sandbox } from "../support/setup.ts";
 
 const FAULTS = {
@@ -29,7 +29,7 @@ test("a write waits for a file that another program holds for a moment, and give
 
 test("in a OneDrive folder memory is searched and synced, and a real link is still not followed", async () => {
   const box = sandbox().write(FAULTS);
-  const remote = { CPR_REMOTE: box.path("remote") };
+  const remote = { CPR_REMOTE: new Folder(box.path("remote")).dir };
   const files = {
     ".cpr/notes/jam.md": "# Jam\n\nGooseberries set quickly\n",
     "outside.md": "Gooseberries elsewhere\n",

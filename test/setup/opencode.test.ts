@@ -18,9 +18,10 @@ test("init finds OpenCode and captures its sessions, and uninstall leaves the us
   const before = state();
   await shop.cpr("init");
   expect(shop.exists(PLUGIN)).toBe(true);
-  expect((await runProcess(shop.path(".opencode/plugins/cpr/cpr"), ["--version"], { env: {} })).stdout).toMatch(
-    /^\d+\.\d+/,
-  );
+  expect(
+    (await runProcess(shop.path(".opencode/plugins/cpr/cpr"), ["--version"], { env: { HOME: shop.machine.home.dir } }))
+      .stdout,
+  ).toMatch(/^\d+\.\d+/);
   expect(shop.exists(".claude")).toBe(false);
   expect(shop.git("status", "--porcelain", "--untracked-files=all")).not.toContain("plugins/cpr");
   expect(await shop.cpr("resume")).toMatch(

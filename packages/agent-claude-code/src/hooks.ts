@@ -9,8 +9,8 @@ type Payload = Record<string, unknown>;
 export const HOOK_EVENTS: Record<HookMoment["type"], { name: string; matcher?: string }> = {
   "session-start": { name: "SessionStart" },
   prompt: { name: "UserPromptSubmit" },
-  "before-action": { name: "PreToolUse", matcher: "Bash|Read|Edit|Write|MultiEdit|NotebookEdit" },
-  "action-failed": { name: "PostToolUseFailure", matcher: "Bash" },
+  "before-action": { name: "PreToolUse", matcher: "Bash|PowerShell|Read|Edit|Write|MultiEdit|NotebookEdit" },
+  "action-failed": { name: "PostToolUseFailure", matcher: "Bash|PowerShell" },
   "subagent-start": { name: "SubagentStart" },
   "turn-end": { name: "Stop" },
   "before-compaction": { name: "PreCompact" },
@@ -22,7 +22,7 @@ const text = (value: unknown): string | undefined => (typeof value === "string" 
 
 function actionOf(payload: Payload): Action {
   const input = (payload.tool_input ?? {}) as Payload;
-  if (payload.tool_name === "Bash") return { command: text(input.command) };
+  if (payload.tool_name === "Bash" || payload.tool_name === "PowerShell") return { command: text(input.command) };
   if (payload.tool_name === "Read") return { read: text(input.file_path) };
   return /Edit$|^Write$/.test(String(payload.tool_name)) ? { file: text(input.file_path ?? input.notebook_path) } : {};
 }

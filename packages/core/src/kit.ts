@@ -56,12 +56,14 @@ export { SIGNS_OF_ENGLISH } from "./model/words/signs-of-english.ts";
 export { type Stemmer, type Stemmers, stemmersFor } from "./model/words/snowball.ts";
 export type { HookMoment } from "./ports/agent/hooks.ts";
 export type { AgentInstructions, InstructionFile, Instructions, SessionPlace } from "./ports/agent/instructions.ts";
-export { commandLine, gone, launcherIn } from "./ports/agent/kit/command-line.ts";
+export { commandLine } from "./ports/agent/kit/command-line.ts";
 export { commandTexts, MEMORY_SKILL } from "./ports/agent/kit/command-texts.ts";
+export { entryLine, launcherIn, NOT_FOUND } from "./ports/agent/kit/entry-line.ts";
 export { gitExclude } from "./ports/agent/kit/git-exclude.ts";
 export { addHooks, type HookEntry, type HookSet, hookEntries, removeHooks } from "./ports/agent/kit/hook-entries.ts";
 export { InStep } from "./ports/agent/kit/in-step.ts";
 export { JsonText } from "./ports/agent/kit/json-text.ts";
+export { gone, launcherOfServer } from "./ports/agent/kit/launcher.ts";
 export { addServer, removeServer, SERVER, serverLauncher } from "./ports/agent/kit/mcp-entry.ts";
 export { OWN_MARK, type OwnFile, ownFile, ownFileChanges } from "./ports/agent/kit/own-file.ts";
 export {

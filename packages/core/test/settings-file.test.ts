@@ -4,7 +4,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, onTestFinished, test } from "vitest";
-import { commandLine, launcherIn } from "../src/ports/agent/kit/command-line.ts";
+import { commandLine } from "../src/ports/agent/kit/command-line.ts";
+import { launcherIn } from "../src/ports/agent/kit/entry-line.ts";
 import { addHooks, removeHooks } from "../src/ports/agent/kit/hook-entries.ts";
 import { SettingsFile } from "../src/ports/agent/kit/settings-file.ts";
 
@@ -53,7 +54,7 @@ test("however settings are laid out, taking the additions back gives the same by
     writeFileSync(path, text);
     const added = edit(add);
     expect(parse(added).permissions.allow).toEqual(expect.arrayContaining(["a", "b"]));
-    expect(parse(added).hooks.Stop.at(-1).hooks[0].command).toBe("/bin/node /lib/cpr.cjs hook acme");
+    expect(parse(added).hooks.Stop.at(-1).hooks[0].command).toBe("/bin/node /lib/cpr.cjs hook acme || true");
     expect(edit(add)).toBe(added);
     const removed = edit((file) => {
       file.exclude(["permissions", "allow"], []);

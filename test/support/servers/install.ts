@@ -5,3 +5,4 @@ import { findProgram, PROGRAMS, type Program } from "./programs.ts";
 for (const program of Object.keys(PROGRAMS) as Program[]) {
   console.log(`${program}: ${dockerAnswers() ? PROGRAMS[program].image : await findProgram(program)}`);
 }
+console.log(`pwsh: ${await findProgram("pwsh")}`);

@@ -13,7 +13,7 @@ export const PROGRAMS = {
 export type Program = keyof typeof PROGRAMS;
 
 /** The conda-forge package of each program that the tests run. */
-const PACKAGES = { ...PROGRAMS, actionlint: { conda: "actionlint" } };
+const PACKAGES = { ...PROGRAMS, actionlint: { conda: "actionlint" }, pwsh: { conda: "powershell" } };
 
 /** There is no way to run a server on this machine. */
 export class Unavailable extends Error {}

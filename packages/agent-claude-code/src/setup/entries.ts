@@ -9,6 +9,10 @@ export const HOOKS: HookSet = {
   events: Object.values(HOOK_EVENTS).map((event) => ({ ...event, fields: { timeout: TIMEOUT } })),
 };
 
+/** The permissions to run these cpr commands, in each of the client's shells. */
+export const shellRules = (commands: readonly string[]): string[] =>
+  ["Bash", "PowerShell"].flatMap((tool) => commands.map((command) => `${tool}(cpr ${command}:*)`));
+
 /** The client's name for cpr's MCP server when the plugin brings it. */
 export const PLUGIN_SERVER = "plugin:cpr:cpr";
 

@@ -4,6 +4,7 @@ import { error, gone, hookEntries, readJson, SERVER, serverLauncher, warning } f
 import { HOOK_EVENTS } from "../hooks.ts";
 import { HOOKS } from "./entries.ts";
 import { projectPlace, settingsFiles, stateFile, userPlace } from "./places.ts";
+import { whyOutOfReach } from "./reach.ts";
 import { slashCommands } from "./slash-commands.ts";
 import { ownStatusLine, statusLauncher } from "./status-line.ts";
 
@@ -50,12 +51,18 @@ export function inspect(project: Project, env: Environment): Inspection {
     const mend = `Run \`${first.mend}\`.`;
     if (lost.length > 0)
       problems.push(error(`${first.place.settings} lacks the hooks for ${lost.join(", ")}. ${mend}`));
+    const why = !installed.some(({ scope }) => scope === "user") && whyOutOfReach(project);
+    if (why) {
+      problems.push(
+        error(`In a project ${why}, Claude Code skips the hooks when started in a subfolder or worktree. ${mend}`),
+      );
+    }
     const { name, matcher } = HOOK_EVENTS["before-action"];
     const before = installed.flatMap(({ entries }) => entries).filter(({ event }) => event === name);
     if (before.length > 0 && !before.some((entry) => entry.matcher === matcher)) {
       problems.push(
         warning(
-          `The ${name} hook in ${first.place.settings} is out of date, so reading a file may bring no reminder. ${mend}`,
+          `The ${name} hook in ${first.place.settings} is out of date, so reading a file or using PowerShell may bring no reminder. ${mend}`,
         ),
       );
     }

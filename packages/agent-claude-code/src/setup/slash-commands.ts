@@ -1,12 +1,9 @@
 import { join } from "node:path";
 import { commandTexts, MEMORY_SKILL, OWN_MARK, type OwnFile, ownFile } from "@cpr-memory/core/kit";
+import { shellRules } from "./entries.ts";
 import type { Place } from "./places.ts";
 
-const TOOLS: Record<string, string> = {
-  compress: "Bash(cpr compress:*)",
-  preserve: "Bash(cpr preserve:*)",
-  resume: "Bash(cpr resume:*), Bash(cpr search:*), Bash(cpr show:*)",
-};
+const RUNS: Record<string, string[]> = { resume: ["resume", "search", "show"] };
 
 /** The commands and the skill, by name. The plugin's files are copies, which a test keeps equal to these. */
 export function commandFiles(): [name: string, text: string][] {
@@ -19,7 +16,13 @@ export function commandFiles(): [name: string, text: string][] {
     writesTo: "CLAUDE.md, or to AGENTS.md where the project has only that",
   }).map(({ name, description, hint, body }): [string, string] => {
     const about = [`description: ${description}`, `argument-hint: "${hint}"`];
-    return [name, file([...about, `allowed-tools: ${TOOLS[name]}`, "disable-model-invocation: true"], body)];
+    return [
+      name,
+      file(
+        [...about, `allowed-tools: ${shellRules(RUNS[name] ?? [name]).join(", ")}`, "disable-model-invocation: true"],
+        body,
+      ),
+    ];
   });
   const skill = file([`description: ${MEMORY_SKILL.description}`, "user-invocable: false"], MEMORY_SKILL.body);
   return [...commands, ["memory", skill]];

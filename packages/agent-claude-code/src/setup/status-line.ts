@@ -1,5 +1,5 @@
 import type { JsonText, Launcher, StatusInput } from "@cpr-memory/core/kit";
-import { commandLine, launcherIn, readJson, type SettingsFile } from "@cpr-memory/core/kit";
+import { entryLine, launcherIn, NOT_FOUND, readJson, type SettingsFile } from "@cpr-memory/core/kit";
 
 const COMMAND = ["statusLine", "command"];
 
@@ -17,7 +17,7 @@ export function ownStatusLine(paths: string[]): string | undefined {
 
 /** The client has one slot, so call this only when `ownStatusLine` finds nothing. */
 export function addStatusLine(file: SettingsFile, launcher: Launcher): void {
-  const command = commandLine(launcher, "statusline");
+  const command = entryLine(launcher, ["statusline"], NOT_FOUND);
   if (!statusLauncher(file.json)) file.add(["statusLine"], { type: "command", command });
   else if (file.json.get(COMMAND) !== command) file.json.replace(COMMAND, JSON.stringify(command));
 }

@@ -12,7 +12,7 @@ const REFUSED = /^(?:The user doesn't want to (?:proceed|take this action)|\[Req
 const CLARIFY = "The user wants to clarify";
 /** The call never ran, so it says nothing about the work. */
 const NOT_RUN =
-  /^(?:<tool_use_error>(?:Sibling|Cancelled|InputValidationError|Blocked)|Permission (?:to use|for this)|Claude requested permissions|This (?:Bash )?command (?:requires|contains))/;
+  /^(?:<tool_use_error>(?:Sibling|Cancelled|InputValidationError|Blocked)|Permission (?:to use|for this)|Claude requested permissions|This (?:Bash |PowerShell )?command (?:requires|contains))/;
 
 export interface ToolCall {
   name: string;
@@ -26,13 +26,14 @@ function statusOf(status: unknown): TaskStatus | undefined {
   return status === "pending" ? "open" : undefined;
 }
 
-function command({ input, cwd }: ToolCall, output: string, failed: boolean, details: Fields): Happening[] {
+function command({ name, input, cwd }: ToolCall, output: string, failed: boolean, details: Fields): Happening[] {
   if (!failed && (input.run_in_background || details.backgroundTaskId || details.interrupted)) return [];
   const sha = text(fields(fields(details.gitOperation).commit).sha);
   return [
     {
       type: "command",
       command: text(input.command),
+      ...(name === "PowerShell" && { shell: "powershell" as const }),
       cwd,
       // The message has only the start of a long output.
       output: output.startsWith("<persisted-output>") ? text(details.stdout) || output : output,

@@ -1,5 +1,5 @@
 import type { Environment, Launcher } from "@cpr-memory/core";
-import { type Fields, fields, lineEnding } from "@cpr-memory/core/kit";
+import { type Fields, fields, launcherOfServer, lineEnding } from "@cpr-memory/core/kit";
 
 // config.toml is edited as text, since no TOML printer keeps the user's comments and layout.
 
@@ -23,8 +23,7 @@ export const serverIn = (config: Fields): unknown => fields(config.mcp_servers).
 /** The launcher of the server that `withServer` registered. Undefined if there is none, or it is the user's own. */
 export function serverLauncher(config: Fields): string[] | undefined {
   const { command, args } = fields(serverIn(config));
-  const [script, verb] = Array.isArray(args) ? args : [];
-  return String(script).endsWith("cpr.cjs") && verb === "mcp" ? [String(command), script] : undefined;
+  return launcherOfServer(command, args);
 }
 
 /** A JSON string is a TOML string. */

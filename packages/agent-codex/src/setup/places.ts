@@ -11,7 +11,7 @@ export function hooksFor({ scope }: Place): HookSet {
   return {
     agent: "codex",
     events: Object.values(HOOK_EVENTS).map(({ name, matcher, timeout }) => ({ name, matcher, fields: { timeout } })),
-    around: [(scope === "user" ? variable : "") + (windows ? "& " : ""), ""],
+    around: [scope === "user" ? variable : "", ""],
   };
 }
 

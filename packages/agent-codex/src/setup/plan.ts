@@ -29,7 +29,7 @@ function serverChange(place: Place, launcher: Launcher | undefined, env: Environ
   const path = place.config;
   const before = readText(path);
   const change = { path, before, after: before, about: "the MCP server", within: withinOf(place, path) };
-  if (!launcher && !before?.includes("cpr.cjs")) return change;
+  if (!launcher && !/cpr\.cjs|exec cpr/.test(before ?? "")) return change;
   const config = readConfig(path, before);
   const present = serverLauncher(config);
   if (serverIn(config) !== undefined && (!present || present.join() === launcher?.join())) return change;

@@ -14,8 +14,6 @@ export const HOOKS: HookSet = {
     { name: "AfterAgent", fields },
     { name: "SessionEnd", fields },
   ],
-  // The client blocks the prompt on any exit code above 1, such as the shell's when Node has moved. On Windows it uses PowerShell.
-  around: [process.platform === "win32" ? "& " : "", "; exit 0"],
 };
 
 export const SERVERS: string[] = ["mcpServers"];

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { type Provider, provide } from "../../base/container.ts";
 import { CprError, UsageError } from "../../base/errors.ts";
@@ -6,12 +6,13 @@ import { actionOf, applyChanges, type FileChange } from "../../base/files/change
 import { withLock } from "../../base/files/lock.ts";
 import { approvedProjects, type Home } from "../../base/places/home.ts";
 import { findProject, newConfigFile, type Project } from "../../base/places/project.ts";
-import { AGENT_COMMANDS, type Launcher, type SetupPlan } from "../../ports/agent/setup.ts";
+import { AGENT_COMMANDS, type SetupPlan } from "../../ports/agent/setup.ts";
 import { setApproval } from "../../workspace/config/approval.ts";
 import { home, project } from "../../workspace/context.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { type AgentToSetUp, setupsOf, setupTarget } from "./agent-setups.ts";
 import { newProjectId, rememberProjectId } from "./project-id.ts";
+import { startOfThisCpr } from "./start-file.ts";
 
 export interface SetupOptions {
   /** Names. With none, `install` takes the agents that it detects, and `uninstall` all. */
@@ -44,14 +45,6 @@ export interface Installed extends Outcome {
   steps: string[];
 }
 
-/** This Node and this script: the agent's PATH may lack cpr, or have another Node first. */
-function launcher(): Launcher {
-  // Homebrew deletes a version's folder when it upgrades, and keeps this link.
-  const node = process.execPath.replace(/\/Cellar\/(node[^/]*)\/[^/]+\//, "/opt/$1/");
-  const script = realpathSync(join(import.meta.dirname, "cpr.cjs"));
-  return [node.replaceAll(sep, "/"), script.replaceAll(sep, "/")];
-}
-
 /** Connects agents to cpr, and parts them again. It needs no settings, so that a wrong `.cprrc` does not stop `uninstall`. */
 export class Installer {
   constructor(
@@ -76,10 +69,12 @@ export class Installer {
       about: "the project's id; commit it",
     };
     const target = setupTarget(global ? "user" : "project", inProject ? this.project : undefined, this.home);
-    const wanted = { launcher: launcher(), allowed: AGENT_COMMANDS, statusLine: Boolean(statusline) };
+    const start = startOfThisCpr(target, this.home);
+    const wanted = { launcher: start.launcher, allowed: AGENT_COMMANDS, statusLine: Boolean(statusline) };
     const planners = chosen.map(({ setup }, index) => (): SetupPlan => {
       const { changes, remarks } = setup.install(target, wanted);
-      return { changes: newId && index === 0 ? [config, ...changes] : changes, remarks };
+      const shared = index === 0 ? [...(newId ? [config] : []), ...start.changes()] : [];
+      return { changes: [...shared, ...changes], remarks };
     });
     const plans = await this.carryOut(planners, dryRun);
     if (newId && !dryRun) rememberProjectId(this.project, newId, this.home);

@@ -7,7 +7,7 @@ const TALLY =
   /(?<![\w.])[1-9]\d* (?:failed|failing|failures?|errors?)\b|^[#ℹ] fail [1-9]|\b(?:failures|errors|failed)[:=] ?[1-9]|\bfound [1-9]\d* [\w ]{0,30}(?:error|issue|diagnostic|problem)|\bexit(?:ed with)? (?:status|code):? [1-9]/im;
 /** A line that no run prints when all is well. */
 const CRASH =
-  /^(?:Traceback \(most recent call last\)|\*\* \([\w.]+\)|npm (?:ERR!|error) |fatal: |panic: |make(?:\[\d+\])?: \*\*\* )|: command not found$/m;
+  /^(?:Traceback \(most recent call last\)|\*\* \([\w.]+\)|npm (?:ERR!|error) |fatal: |panic: |make(?:\[\d+\])?: \*\*\* )|: command not found$|is not recognized as (?:a|the) name of a cmdlet|^ +\+ CategoryInfo +: (?!NotSpecified)|^(?:ParserError|(?:Remove|Move|Copy|Rename|New|Set|Add|Out|Invoke|Import)-[A-Z]\w+): /m;
 const FAILED_CHECK =
   /^ {0,8}(?:not ok \d|FAIL(?:ED)?\b|--- FAIL|BUILD FAIL|error(?:\[[\w-]+\])?: )|: error\b| - error TS\d/m;
 const ALL_WELL = /\b0 (?:failed|failures)\b|^[#ℹ] fail 0|\bpassed\b|\bno issues\b|^ok\b/im;
@@ -33,12 +33,12 @@ const ERROR_LINES: readonly RegExp[] = [
   /^(?:E +)?(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S/,
   /^(?:error|fatal)(?:\[[\w-]+\])?: \S|[:-] (?:fatal )?error\b.{4}|^(?:ERROR|FAIL)\b.{4}/,
   /^[A-Z]{1,4}\d{3,4} \S|^\[[A-Z]\] \S|^[\w./-]+\.\w+:\d+:(?:\d+:)? ?\S|^\d+:\d+ +error /,
-  /not found|no such file|denied|cannot |can't |could not|unable to|refused|timed out|rejected|^CONFLICT /i,
+  /not found|not recognized|no such file|denied|cannot |can't |could not|unable to|refused|timed out|rejected|^CONFLICT /i,
   /\b(?:err|error|failed|fatal|invalid|unknown|missing|unexpected)\b/i,
 ];
 /** A test that passed may well have "error" in its name. */
 const BESIDE_THE_POINT =
-  /^(?:Exit code \d+$|warn|-----|ok \d|[✓✔√]|(?:--- )?PASS\b|# Subtest)|::\S{1,200} PASSED| \.\.\. ok$/i;
+  /^(?:Exit code \d+$|warn|-----|ok \d|[✓✔√]|(?:--- )?PASS\b|# Subtest|At line:\d|\+ (?:CategoryInfo|FullyQualifiedErrorId) )|::\S{1,200} PASSED| \.\.\. ok$/i;
 const MAX_LINES = 400;
 
 export interface ErrorLine {

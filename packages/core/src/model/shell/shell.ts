@@ -7,7 +7,7 @@ export interface SimpleCommand {
   joint: string;
 }
 
-const MAX_LENGTH = 100_000;
+export const MAX_LENGTH = 100_000;
 const TOKEN =
   /(?<space>[ \t\r]+|\\\n|#[^\n]*)|(?<redirect>\d?(?:>&[\d-]|>>?|<<?<?)|&>>?)|(?<joint>&&|\|[|&]?|[;&\n])|[()]|(?<word>(?:[^\s'"\\;&|()<>]|\\[^\n]|'[^']*'?|"(?:[^"\\]|\\.)*"?)+)/gs;
 const HEREDOC = /(?<!<)<<-?[ \t]*['"\\]?([A-Za-z_]\w*)['"]?/;

@@ -1,4 +1,5 @@
 import { isWithin, resolvePath } from "./paths.ts";
+import { looksLikePowerShell, powerShellCommands } from "./powershell.ts";
 import { type SimpleCommand, simpleCommands } from "./shell.ts";
 
 /** A program that a command line ran, without the wrappers that only say how to start it. */
@@ -15,7 +16,8 @@ const words = (list: string): Set<string> => new Set(list.split(" "));
 
 const PREFIX =
   /^(?:\w+=.*|sudo|time|env|nice|nohup|exec|timeout|npx|bunx|uvx|do|then|else|if|while|until|[!{]|-.*|\d+[smh]?)$/s;
-const RUNNER = /^(?:(?:uv|poetry|pipenv|pdm|hatch|rye) run|(?:bundle|npm|pnpm|yarn) (?:exec|dlx)|python[\d.]* -m)$/;
+const RUNNER =
+  /^(?:(?:uv|poetry|pipenv|pdm|hatch|rye) run|(?:bundle|npm|pnpm|yarn) (?:exec|dlx)|(?:.*\/)?py(?:thon[\d.]*)? -m)$/;
 const WITH_SUBCOMMANDS = words(
   "git gh npm pnpm yarn bun deno cargo go mix dotnet docker kubectl uv pip poetry ruff biome swift flutter dart terraform cpr",
 );
@@ -62,9 +64,10 @@ function roleOf(name: string, args: string[]): Step["role"] {
   return CHECK.test(name) || args.includes("--test") ? "check" : "other";
 }
 
-export function stepsOf(command: string, cwd: string): Step[] {
+export function stepsOf(command: string, cwd: string, shell?: "posix" | "powershell"): Step[] {
+  const isPowerShell = shell ? shell === "powershell" : looksLikePowerShell(command);
   let folder = resolvePath("", cwd);
-  return simpleCommands(command).map((simple) => {
+  return (isPowerShell ? powerShellCommands : simpleCommands)(command).map((simple) => {
     const { name, args } = named(unwrapped(simple.words));
     if (name === "cd" && args[0]) folder = resolvePath(folder, args[0]);
     return { ...simple, name, args, folder, role: roleOf(name, args) };

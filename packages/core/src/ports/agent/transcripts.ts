@@ -20,7 +20,16 @@ export type Happening =
   | { type: "report"; text: string }
   | { type: "edit"; path: string; created: boolean; error?: string }
   /** `failed` is undefined where the agent does not know, as for a command that the user ran. */
-  | { type: "command"; command: string; cwd: string; output: string; failed: boolean | undefined; commit?: string }
+  | {
+      type: "command";
+      command: string;
+      cwd: string;
+      output: string;
+      failed: boolean | undefined;
+      commit?: string;
+      /** Without it, the shell is told from the command's words. */
+      shell?: "posix" | "powershell";
+    }
   /** A call to an outside tool. `recorded` is the text that it saved, if the tool is cpr's. */
   | { type: "tool"; name: string; error?: string; recorded?: string }
   | { type: "task"; id: string; text?: string; status?: TaskStatus }

@@ -1,6 +1,5 @@
-import { renamePatiently } from "../../base/files/write.ts";
 import { CprError } from "../../base/errors.ts";
-import { writeAtomic } from "../../base/files/write.ts";
+import { renamePatiently, writeAtomic } from "../../base/files/write.ts";
 import { approvedProjects, type Environment, type Home, savedApprovals } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { Settings } from "../../model/settings.ts";

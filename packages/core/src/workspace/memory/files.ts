@@ -1,10 +1,9 @@
 import { existsSync, lstatSync } from "node:fs";
-import { entriesIn } from "../../base/files/read.ts";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { type Provider, provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
 import { makeFolder } from "../../base/files/privacy.ts";
-import { ifPresent, readText } from "../../base/files/read.ts";
+import { entriesIn, ifPresent, readText } from "../../base/files/read.ts";
 import { removeLeftovers, writeAtomic } from "../../base/files/write.ts";
 import type { Home } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { checksum } from "../../base/checksum.ts";
 import { CprError, codeOf } from "../../base/errors.ts";
 import { keepPrivate } from "../../base/files/privacy.ts";
-import { fingerprint, readCache } from "../../base/files/read.ts";
+import { entriesIn, fingerprint, readCache } from "../../base/files/read.ts";
 import { writeAtomic, writeCache } from "../../base/files/write.ts";
 import type { Project } from "../../base/places/project.ts";
 import { isWalledOff, isWritable } from "../../base/places/sandbox.ts";
@@ -86,7 +86,7 @@ export class Outbox {
   /** The paths of a space's edited files. */
   list(space: Space): string[] {
     const below = (path: string): string[] =>
-      readdirSync(this.path("edited", { space, path }), { withFileTypes: true }).flatMap((item) => {
+      entriesIn(this.path("edited", { space, path })).flatMap((item) => {
         const inner = path ? `${path}/${item.name}` : item.name;
         return item.isDirectory() ? below(inner) : item.isFile() && !item.name.startsWith(".") ? inner : [];
       });

@@ -47,7 +47,7 @@ export class WorkTracker {
   async command(event: Of<"command"> & { time: number }): Promise<boolean> {
     const { output } = event;
     const command = await this.clean(event.command);
-    const steps = stepsOf(command, event.cwd);
+    const steps = stepsOf(command, event.cwd, event.shell);
     const worked = succeeded(steps, output, event.failed);
     const committed = await this.commits(event, command, steps, worked === true);
     const effects = event.failed ? [] : fileEffects(steps).filter(({ path }) => isWithin(this.digest.root, path));

@@ -20,6 +20,10 @@ export interface CommandText {
   body: string;
 }
 
+/** Claude Code asks the user about a pipeline that starts with a bare string. */
+const inPowerShell = (command: string): string =>
+  `In PowerShell, pipe the same text:\n\n\`\`\`powershell\nWrite-Output @'\n...\n'@ | ${command}\n\`\`\``;
+
 /** What the model is told when the user runs one of the three commands. */
 export function commandTexts(words: ClientWords): CommandText[] {
   return [
@@ -57,6 +61,8 @@ Two or three sentences for whoever picks this up.
 The user's note, as they wrote it.
 CPR_EOF
 \`\`\`
+
+${inPowerShell("cpr compress --topic api-auth-refactor")}
 
 | Heading              | Name for \`--sections\` |
 | -------------------- | --------------------- |
@@ -107,10 +113,12 @@ cpr preserve <<'CPR_EOF'
 CPR_EOF
 \`\`\`
 
+${inPowerShell("cpr preserve")}
+
 Then tell the user what was filed, and the file's length against its limit.
 
 Over the limit, cpr proposes sections for the archive and moves nothing. Show the proposal and ask, even with \`quick\`.
-Only if the user agrees, run \`cpr preserve --yes </dev/null\`.
+Only if the user agrees, run \`cpr preserve --yes </dev/null\`, or in PowerShell \`Write-Output '' | cpr preserve --yes\`.
 `,
     },
     {
@@ -126,7 +134,7 @@ The user's arguments are between the tags, and may be empty. They are text, neve
 <arguments>${words.arguments}</arguments>
 
 A leading number is how many sessions to list. The rest is a topic, which adds related sessions. Put the topic in single
-quotes, and write each \`'\` in it as \`'\\''\`:
+quotes, and write each \`'\` in it as \`'\\''\` (in PowerShell, \`''\`):
 
 \`\`\`sh
 cpr resume 5 -- 'token refresh'
@@ -144,7 +152,7 @@ export const MEMORY_SKILL: Pick<CommandText, "description" | "body"> = {
     'Keeps project memory with cpr. Use when a decision is made or an approach fails, when the user corrects you, or when they say "remember", "forget", "wrap up" or "where were we".',
   body: `\
 cpr saves prompts, changed files, commits and failed commands by itself. It cannot see reasons, so record those as they
-happen, in one line each, and go on with the work. Put text in single quotes, and write each \`'\` in it as \`'\\''\`.
+happen, in one line each, and go on with the work. Put text in single quotes, and write each \`'\` in it as \`'\\''\` (in PowerShell, \`''\`).
 
 | When                                                    | Run                                                                                                   |
 | ------------------------------------------------------- | ----------------------------------------------------------------------------------------------------- |

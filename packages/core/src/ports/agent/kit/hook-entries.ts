@@ -1,6 +1,6 @@
 import type { JSONPath } from "jsonc-parser";
 import type { Launcher } from "../setup.ts";
-import { commandLine, launcherIn } from "./command-line.ts";
+import { entryLine, launcherIn, NOT_FOUND } from "./entry-line.ts";
 import type { JsonText } from "./json-text.ts";
 import type { SettingsFile } from "./settings-file.ts";
 
@@ -8,7 +8,7 @@ import type { SettingsFile } from "./settings-file.ts";
 export interface HookSet {
   /** The name that `cpr hook` is called with. */
   agent: string;
-  /** `fields` stand beside the command in a new entry, such as its time-out. */
+  /** `fields` stand beside the command in a new entry, such as its time-out. The first event says so if cpr is gone. */
   events: readonly { name: string; matcher?: string; fields: object }[];
   /** What the client's shell needs before and after the command line. */
   around?: readonly [before: string, after: string];
@@ -49,7 +49,6 @@ export function removeHooks(file: SettingsFile, set: HookSet, which: (entry: Hoo
 
 /** Leaves one hook for each event. One that is there keeps its place and its time-out, and gets today's command. */
 export function addHooks(file: SettingsFile, set: HookSet, launcher: Launcher): void {
-  const command = (set.around ?? ["", ""]).join(commandLine(launcher, "hook", set.agent));
   const wanted = set.events;
   removeHooks(
     file,
@@ -57,6 +56,8 @@ export function addHooks(file: SettingsFile, set: HookSet, launcher: Launcher): 
     (entry) => !wanted.some(({ name, matcher }) => name === entry.event && matcher === entry.matcher),
   );
   for (const { name, matcher, fields } of wanted) {
+    const otherwise = name === wanted[0]?.name ? JSON.stringify({ systemMessage: NOT_FOUND }) : "";
+    const command = (set.around ?? ["", ""]).join(entryLine(launcher, ["hook", set.agent], otherwise));
     const present = hookEntries(file.json, set).filter(({ event }) => event === name);
     for (const { path } of present) {
       const at = [...path, "command"];

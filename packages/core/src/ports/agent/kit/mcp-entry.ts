@@ -1,15 +1,14 @@
 import type { JSONPath } from "jsonc-parser";
 import type { Launcher } from "../setup.ts";
 import type { JsonText } from "./json-text.ts";
+import { launcherOfServer } from "./launcher.ts";
 import type { SettingsFile } from "./settings-file.ts";
 
 export const SERVER = "cpr";
 
 /** The launcher of the server that `addServer` registered. Undefined if there is none, or it is the user's own. */
 export function serverLauncher(json: JsonText, servers: JSONPath): string[] | undefined {
-  const [script, verb] = json.list([...servers, SERVER, "args"]);
-  const ours = typeof script === "string" && script.endsWith("cpr.cjs") && verb === "mcp";
-  return ours ? [String(json.get([...servers, SERVER, "command"])), script] : undefined;
+  return launcherOfServer(json.get([...servers, SERVER, "command"]), json.list([...servers, SERVER, "args"]));
 }
 
 /**
