@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { findSecrets, redact } from "../src/model/secrets/redact.ts";
+import { findSecrets, isHarmless, redact } from "../src/model/secrets/redact.ts";
 
 // Built here, so that no scanner takes this file for a leak.
 const noise = (length: number) => "q7Rk2Vx9Lm4Tz8Bw3Nc6Hd5Jf1".repeat(20).slice(0, length);
@@ -118,6 +118,7 @@ describe("redaction", () => {
   test.each(SECRETS)("takes the secret out of %j and leaves the rest", async (frame, secret) => {
     const text = frame.replace("§", secret);
     expect(await redact(text)).toBe(frame.replace("§", "[REDACTED]"));
+    expect(isHarmless(text)).toBe(false);
     expect(await findSecrets(text)).toHaveLength(1);
     expect(await findSecrets(await redact(text))).toEqual([]);
   });
@@ -151,6 +152,7 @@ describe("redaction", () => {
     await fc.assert(
       fc.asyncProperty(texts, async (text) => {
         const once = await redact(text);
+        if (once !== text) expect(isHarmless(text)).toBe(false);
         expect(await findSecrets(once)).toEqual([]);
         expect(await redact(once)).toBe(once);
       }),

@@ -13,14 +13,8 @@ async function after(...runs: (string | [string, string])[]) {
   for (const run of runs) {
     const [line, output = ""] = [run].flat();
     const failed = line.startsWith("✗ ");
-    await tracker.command({
-      type: "command",
-      time: 0,
-      command: line.slice(failed ? 2 : 0),
-      cwd: "/shop",
-      output,
-      failed,
-    });
+    const command = line.slice(failed ? 2 : 0);
+    await tracker.command({ type: "command", time: 0, command, cwd: "/shop", output, failed }, await redact(command));
   }
   return digestLog(digest, "raw");
 }

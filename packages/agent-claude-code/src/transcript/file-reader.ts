@@ -65,7 +65,7 @@ export class FileReader {
       if (record.uuid) at.replayUntil = undefined;
       const happenings = this.read(record, start);
       if (record.uuid && at.replayUntil === undefined) at.time = Math.max(at.time, time);
-      for (const happening of happenings) yield { ...happening, time: time || at.time };
+      for (const happening of happenings) yield { time: time || at.time, ...happening };
     }
     at.calls = [...this.calls].map(([id, { offset }]) => [id, offset]);
     if (at.offset > from) at.mark = markAt(this.path, at.offset);
@@ -119,6 +119,7 @@ export class FileReader {
 
   private await(id: string, offset: number, call: ToolCall | undefined): void {
     this.calls.set(id, { offset, call });
+    if (this.calls.size <= REMEMBERED) return;
     for (const oldest of this.calls.keys()) if (this.calls.size <= REMEMBERED || !this.calls.delete(oldest)) break;
   }
 
@@ -131,12 +132,12 @@ export class FileReader {
   private results(record: Fields, side: boolean): Happening[] {
     const agent = text(fields(record.toolUseResult).agentId);
     if (agent) this.options.onAgent?.(agent);
-    return blocksOf(fields(record.message).content)
-      .flatMap((block) => {
-        const call = block.type === "tool_result" ? this.take(text(block.tool_use_id)) : undefined;
-        return call ? outcomeOf(call, block, record) : [];
-      })
-      .filter(({ type }) => !side || (type !== "task-list" && type !== "report"));
+    const outcomes: Happening[] = [];
+    for (const block of blocksOf(fields(record.message).content)) {
+      const call = block.type === "tool_result" ? this.take(text(block.tool_use_id)) : undefined;
+      if (call) for (const outcome of outcomeOf(call, block, record)) outcomes.push(outcome);
+    }
+    return side ? outcomes.filter(({ type }) => type !== "task-list" && type !== "report") : outcomes;
   }
 
   private user(record: Fields, offset: number): Happening[] {

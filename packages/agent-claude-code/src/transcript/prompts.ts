@@ -16,6 +16,7 @@ const HOUSEKEEPING = new Set(
 );
 
 export function withoutInjected(message: string): string {
+  if (message.search(INJECTED) < 0) return message.trim();
   let result = "";
   let position = 0;
   const neverClosed = new Set<string>();

@@ -9,7 +9,9 @@ export function blocksOf(content: unknown): Fields[] {
 }
 
 export function textOf(content: unknown): string {
-  return blocksOf(content)
-    .flatMap((block) => (block.type === "text" ? text(block.text) : []))
+  if (typeof content === "string") return content;
+  return list(content)
+    .filter((block) => block.type === "text")
+    .map((block) => text(block.text))
     .join("\n");
 }

@@ -89,7 +89,7 @@ export class SessionReader implements Reading {
   private isInherited(record: Fields): boolean {
     const ancestor = this.ancestors.find(({ uuids }) => uuids.has(text(record.uuid)));
     if (ancestor) this.parent = ancestor.sessionId;
-    else if (isConversation(record)) this.at.begun = true;
+    else if (!this.at.begun && isConversation(record)) this.at.begun = true;
     return ancestor !== undefined;
   }
 

@@ -8,7 +8,8 @@ import { commandLine, type Fields, fields, list, text } from "@cpr-memory/core/k
 export function textOf(content: unknown): string {
   if (typeof content === "string") return content;
   return list(content)
-    .flatMap((part) => text(part.text) || [])
+    .map((part) => text(part.text))
+    .filter(Boolean)
     .join("\n");
 }
 

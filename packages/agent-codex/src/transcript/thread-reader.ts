@@ -92,7 +92,7 @@ export class ThreadReader {
         const time = timeOf(record) || at.time;
         const copied = this.isCopied(record, time);
         at.time = time;
-        if (!copied) for (const happening of this.read(record, start)) yield { ...happening, time };
+        if (!copied) for (const happening of this.read(record, start)) yield { time, ...happening };
       }
     }
     at.calls = [...this.calls].map(([id, { offset }]) => [id, offset]);

@@ -79,7 +79,7 @@ export class Conversation {
 
   private timed(happenings: Happening[], record: Fields = {}): SessionEvent[] {
     if (happenings.length > 0) this.at.time = Math.max(this.at.time, timeOf(record));
-    return happenings.map((happening) => ({ ...happening, time: this.at.time }));
+    return happenings.map((happening) => ({ time: this.at.time, ...happening }));
   }
 
   private first(key: string): boolean {

@@ -5,11 +5,18 @@ const ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!";
 
 /** A message's content as parts, whichever way it was written. */
 export function partsOf(content: unknown): Fields[] {
-  return [content ?? []].flat().map((part) => (typeof part === "string" ? { text: part } : fields(part)));
+  const parts: unknown[] = Array.isArray(content)
+    ? content
+    : content === undefined || content === null
+      ? []
+      : [content];
+  return parts.map((part) => (typeof part === "string" ? { text: part } : fields(part)));
 }
 
 export function textsOf(content: unknown): string[] {
-  return partsOf(content).flatMap((part) => (part.thought ? [] : text(part.text) || []));
+  return partsOf(content)
+    .map((part) => (part.thought ? "" : text(part.text)))
+    .filter(Boolean);
 }
 
 /** Whether the model really sent this. What the client makes up or copies in the model's name is a list of parts. */

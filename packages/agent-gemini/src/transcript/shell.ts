@@ -12,18 +12,21 @@ export function shellResult(told: string): ShellResult | undefined {
   const end = whole.lastIndexOf("\n</untrusted_context>");
   const body = (end < 0 ? whole : whole.slice(0, end)).trimEnd();
   if (/^Command (?:moved to background|is running in background|was cancelled by user)/.test(body)) return undefined;
-  const lines = body.split("\n");
+  let rest = body;
   const trailer = new Map<string, string>();
   // The status of a call is "success" whatever the command's exit code, which is only in these lines.
-  for (let last = lines.at(-1) ?? ""; TRAILER.test(last) && !trailer.has("Error"); last = lines.at(-1) ?? "") {
+  while (!trailer.has("Error")) {
+    const newline = rest.lastIndexOf("\n");
+    const last = rest.slice(newline + 1);
+    if (!TRAILER.test(last)) break;
     const [name = "", value = ""] = last.split(": ", 2);
     if (trailer.has(name) || (name === "Error" && value !== "(none)")) break;
     trailer.set(name, value);
-    lines.pop();
+    rest = rest.slice(0, Math.max(0, newline));
   }
   const says = (name: string): boolean => !["0", "(none)"].includes(trailer.get(name) ?? "0");
   // Older clients begin with the command and its folder.
-  const output = lines.join("\n").replace(/^(?:Command: .*?\nDirectory: [^\n]*\n)?Output: (?:\(empty\)$)?/s, "");
+  const output = rest.replace(/^(?:Command: .*?\nDirectory: [^\n]*\n)?Output: (?:\(empty\)$)?/s, "");
   return {
     output,
     failed: says("Exit Code") || says("Signal") || body.startsWith("Command was automatically cancelled"),

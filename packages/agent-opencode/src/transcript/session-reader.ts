@@ -135,7 +135,7 @@ export class SessionReader implements Reading {
     if (!part) this.skipped.damaged++;
     else yield* this.side(subagentOf(part), ended ? time : EVER);
     if (!part || !ended) return;
-    for (const happening of this.read(message, part, side)) yield { ...happening, time };
+    for (const happening of this.read(message, part, side)) yield { time, ...happening };
   }
 
   private read(message: Message, part: Fields, side: boolean): Happening[] {

@@ -1,5 +1,5 @@
 import { printable } from "../../base/wording.ts";
-import { redact } from "../../model/secrets/redact.ts";
+import { isHarmless, type Redacted, redact } from "../../model/secrets/redact.ts";
 import type { Clean } from "./digest/work.ts";
 import type { Forgotten } from "./forgotten.ts";
 
@@ -11,5 +11,9 @@ function wellFormed(text: string): string {
 
 /** Makes recorded text fit to store: without secrets, and without what was purged. */
 export function cleaner(forgotten: Forgotten): Clean {
-  return async (text) => forgotten.without(await redact(wellFormed(text))).trim();
+  const finish = (text: Redacted): string => forgotten.without(text).trim();
+  return (recorded) => {
+    const text = wellFormed(recorded);
+    return isHarmless(text) ? finish(text) : redact(text).then(finish);
+  };
 }

@@ -77,6 +77,7 @@ export class LessonKeeper {
 
   /** A commit or a push went through, which ends the work that only waited for one. */
   shipped(step: "commit" | "push"): void {
+    if (!this.hasOpenWork()) return;
     const waits =
       step === "commit"
         ? /\b(?:un|not (?:yet |been )*)committed|[未没沒]有?提交/i

@@ -166,11 +166,14 @@ const FORMATS: readonly Format[] = [
   },
 ];
 
+const UNCUED = FORMATS.filter(({ cue }) => !cue);
+const ANY_CUE = new RegExp(FORMATS.flatMap(({ cue }) => cue?.replace(/\W/g, "\\$&") ?? []).join("|"));
+
 /** Secrets that are known by their shape, or by their place in a command. */
 export function findKnownFormats(text: string): Finding[] {
   const findings: Finding[] = [];
   const lower = text.toLowerCase();
-  for (const { kind, cue, pattern, accepts, word } of FORMATS) {
+  for (const { kind, cue, pattern, accepts, word } of ANY_CUE.test(lower) ? FORMATS : UNCUED) {
     if (cue && !lower.includes(cue)) continue;
     for (const match of matchesOf(pattern, text)) {
       if (word && !startsWord(text, match.index)) continue;

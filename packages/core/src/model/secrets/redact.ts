@@ -5,7 +5,7 @@ import { REDACTED } from "./placeholders.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { findPrivateText, withoutPrivateText } from "./private-text.ts";
 import { findUnnamedSecrets } from "./unnamed.ts";
-import { findVendorTokens } from "./vendors.ts";
+import { findVendorTokens, mayHaveVendorToken } from "./vendors.ts";
 
 /** Text that has been through `redact`. What demands it need not redact again. */
 export type Redacted = string & { readonly redacted: unique symbol };
@@ -13,9 +13,18 @@ export type Redacted = string & { readonly redacted: unique symbol };
 /** Taking one secret out can uncover another that was joined to it. */
 const MAX_PASSES = 8;
 
+const FINDERS = [findPrivateKeys, findKnownFormats, findAssignedSecrets];
+
 async function scan(text: string): Promise<Finding[]> {
-  const own = [findPrivateKeys, findKnownFormats, findAssignedSecrets].flatMap((find) => find(text));
+  const own = FINDERS.flatMap((find) => find(text));
   return merged([...own, ...(await findVendorTokens(text, own)), ...findUnnamedSecrets(text)]);
+}
+
+const ALL_FINDERS = [...FINDERS, findUnnamedSecrets, findPrivateText];
+
+/** True only if `redact` would change nothing, as with most text. For a short text, waiting costs more than looking. */
+export function isHarmless(text: string): text is Redacted {
+  return !mayHaveVendorToken(text) && ALL_FINDERS.every((find) => find(text).length === 0);
 }
 
 /**

@@ -4,6 +4,11 @@ import { type Finding, matchesOf, startsWord } from "./finding.ts";
 const CANDIDATE =
   /(?:sk-|gh[pousr]_|github_pat_|glpat-|glc_|glsa_|npm_|xox[abopr]-|xapp-|gsk_|hf_|lin_api_|ntn_|SG\.|shp(?:pa|ca|at|ss)_|ops_ey|hv[sbr]\.|vc[piark]_|dapi|dckr_pat_|figd_)[\w.+/=-]{20,2048}/g;
 
+/** Whether `findVendorTokens` may have anything to look at. */
+export function mayHaveVendorToken(text: string): boolean {
+  return text.search(CANDIDATE) >= 0;
+}
+
 /** Vendors' tokens, by secretlint's recommended preset. It is loaded only for a word that is not `known` already. */
 export async function findVendorTokens(text: string, known: readonly Finding[]): Promise<Finding[]> {
   const starts = new Set(known.map(({ start }) => start));

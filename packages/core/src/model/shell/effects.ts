@@ -1,3 +1,4 @@
+import { matchesOf } from "../secrets/finding.ts";
 import { withoutPrivateText } from "../secrets/private-text.ts";
 import type { Commit } from "../session-log/log.ts";
 import { resolvePath } from "./paths.ts";
@@ -29,11 +30,12 @@ function effectsOf({ name, args, writes }: Step): FileEffect[] {
 
 /** The files that a command which succeeded has changed, as far as its words show. The paths are absolute. */
 export function fileEffects(steps: readonly Step[]): FileEffect[] {
-  return steps.flatMap((step) =>
-    effectsOf(step)
-      .filter(({ path }) => !NOT_A_PROJECT_FILE.test(path))
-      .map(({ path, how }) => ({ path: resolvePath(step.folder, path), how })),
-  );
+  const effects: FileEffect[] = [];
+  for (const step of steps) {
+    for (const { path, how } of effectsOf(step))
+      if (!NOT_A_PROJECT_FILE.test(path)) effects.push({ path: resolvePath(step.folder, path), how });
+  }
+  return effects;
 }
 
 /** The files that a command named to `git add`: something changed them, even if no edit shows it. */
@@ -48,6 +50,7 @@ export function stagedFiles(steps: readonly Step[]): string[] {
 }
 
 const COMMIT_LINE = /^\[[^\]\n]{1,200} ([\da-f]{7,64})\] (.*)$/gm;
+const MODE_LINE = /^ (create|delete) mode \d{6} (.+)$/gm;
 
 function messageOf({ args }: Step, command: string): string | undefined {
   const at = args.findIndex((arg) => /^(?:-[a-z]*m|--message)$/.test(arg));
@@ -60,7 +63,7 @@ function messageOf({ args }: Step, command: string): string | undefined {
 export function commitsMade(steps: readonly Step[], command: string, output: string, worked: boolean): Commit[] {
   const committing = steps.filter(({ name }) => /^git (?:commit|cherry-pick|revert|merge)$/.test(name));
   if (committing.length === 0) return [];
-  const printed = [...withoutPrivateText(output).matchAll(COMMIT_LINE)];
+  const printed = matchesOf(COMMIT_LINE, withoutPrivateText(output));
   if (printed.length > 0 || !worked) return printed.map(([, hash, subject = ""]) => ({ hash, subject }));
   return committing.flatMap((step) => {
     if (step.name === "git merge") {
@@ -82,10 +85,8 @@ export function hashInLog(output: string, subject: string): string | undefined {
 
 /** The files that a commit or a merge says it added or removed, from the repository's root. */
 export function committedFiles(output: string): FileEffect[] {
-  return [...withoutPrivateText(output).matchAll(/^ (create|delete) mode \d{6} (.+)$/gm)].map(
-    ([, verb, path = ""]) => ({
-      path,
-      how: verb === "create" ? "created" : "deleted",
-    }),
-  );
+  return matchesOf(MODE_LINE, withoutPrivateText(output)).map(([, verb, path = ""]) => ({
+    path,
+    how: verb === "create" ? "created" : "deleted",
+  }));
 }

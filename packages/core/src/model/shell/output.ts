@@ -51,17 +51,13 @@ export interface ErrorLine {
 /** The line of a failed command's output that best says what went wrong. */
 export function errorLine(output: string): ErrorLine {
   const all = withoutPrivateText(output).split(/\r?\n|\\n(?=\\n|\[)/);
+  const isPlain = !/[^\t\n -~]/.test(output);
   const lines = (all.length > MAX_LINES ? [...all.slice(0, MAX_LINES / 2), ...all.slice(-MAX_LINES / 2)] : all)
-    .map((line) =>
-      printable(line)
-        .replace(/^(?:[\s┃│|]|\\n)+/, "")
-        .trim(),
-    )
+    .map((line) => (isPlain ? line : printable(line)).replace(/^(?:[\s┃│|]|\\n)+/, "").trim())
     // A line of one word may be part of a key that spans several.
     .filter((line) => / |:\d/.test(line) && !BESIDE_THE_POINT.test(line));
-  const details = lines.filter((line) => line.length > 300 || !TALLY.test(line));
   for (const pattern of ERROR_LINES) {
-    const text = details.find((line) => pattern.test(line.slice(0, 300)));
+    const text = lines.find((line) => pattern.test(line.slice(0, 300)) && (line.length > 300 || !TALLY.test(line)));
     if (text) return { text, telling: true };
   }
   const text = lines.findLast((line) => TALLY.test(line)) ?? lines.at(-1) ?? /^Exit code \d+/.exec(output)?.[0] ?? "";

@@ -3,14 +3,19 @@ import { posix } from "node:path";
 // A transcript may have been recorded on another system, so its paths are handled as text, with `/` between names.
 
 const DRIVE = /^[A-Za-z]:[\\/]/;
+/** Only a path with an empty name, `.` or `..` in it needs normalizing. */
+const UNTIDY = /\/\.{0,2}(?:\/|$)|^\.{0,2}$|^\.{1,2}\//;
 
 function portable(path: string): string {
-  return DRIVE.test(path) ? path.replaceAll("\\", "/").replace(/^./, (drive) => drive.toUpperCase()) : path;
+  return path[1] === ":" && DRIVE.test(path)
+    ? path.replaceAll("\\", "/").replace(/^./, (drive) => drive.toUpperCase())
+    : path;
 }
 
 export function resolvePath(folder: string, path: string): string {
   const absolute = /^[/~]/.test(path) || DRIVE.test(path) || !folder;
-  return posix.normalize(absolute ? portable(path) : `${portable(folder)}/${path}`).replace(/(?<=.)\/$/, "");
+  const whole = absolute ? portable(path) : `${portable(folder)}/${path}`;
+  return UNTIDY.test(whole) ? posix.normalize(whole).replace(/(?<=.)\/$/, "") : whole;
 }
 
 export function isWithin(folder: string, path: string): boolean {

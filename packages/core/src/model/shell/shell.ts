@@ -1,3 +1,5 @@
+import { matchesOf } from "../secrets/finding.ts";
+
 /** One program in a command line, without quotes or redirections. */
 export interface SimpleCommand {
   words: string[];
@@ -8,8 +10,9 @@ export interface SimpleCommand {
 }
 
 export const MAX_LENGTH = 100_000;
+/** Space or a comment, (a redirection), (a joint), a bracket, or (a word). Named groups are slower. */
 const TOKEN =
-  /(?<space>[ \t\r]+|\\\n|#[^\n]*)|(?<redirect>\d?(?:>&[\d-]|>>?|<<?<?)|&>>?)|(?<joint>&&|\|[|&]?|[;&\n])|[()]|(?<word>(?:[^\s'"\\;&|()<>]|\\[^\n]|'[^']*'?|"(?:[^"\\]|\\.)*"?)+)/gs;
+  /[ \t\r]+|\\\n|#[^\n]*|(\d?(?:>&[\d-]|>>?|<<?<?)|&>>?)|(&&|\|[|&]?|[;&\n])|[()]|((?:[^\s'"\\;&|()<>]|\\[^\n]|'[^']*'?|"(?:[^"\\]|\\.)*"?)+)/gs;
 const HEREDOC = /(?<!<)<<-?[ \t]*['"\\]?([A-Za-z_]\w*)['"]?/;
 
 /** Without the bodies of here-documents, which are data. */
@@ -28,6 +31,7 @@ function withoutHeredocs(command: string): string {
 }
 
 function unquote(word: string): string {
+  if (!/['"\\]/.test(word)) return word;
   return word.replace(/'([^']*)'?|"((?:[^"\\]|\\.)*)"?|\\(.)/gs, (_, single, double, escaped) => {
     return single ?? double?.replace(/\\(["\\$`])/g, "$1") ?? escaped;
   });
@@ -38,14 +42,16 @@ export function simpleCommands(commandLine: string): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
   let current: SimpleCommand = { words: [], writes: [], joint: "" };
   let redirect = "";
-  for (const { groups = {} } of withoutHeredocs(commandLine).slice(0, MAX_LENGTH).trim().matchAll(TOKEN)) {
-    if (groups.redirect) redirect = groups.redirect.includes(">&") ? "" : groups.redirect;
-    else if (groups.word) {
-      if (!redirect) current.words.push(unquote(groups.word));
-      else if (redirect.includes(">")) current.writes.push(unquote(groups.word));
+  const line = withoutHeredocs(commandLine).slice(0, MAX_LENGTH).trim();
+  for (const { 1: arrow, 2: joint, 3: word } of matchesOf(TOKEN, line)) {
+    if (arrow) redirect = arrow.includes(">&") ? "" : arrow;
+    else if (word) {
+      if (!redirect) current.words.push(unquote(word));
+      else if (redirect.includes(">")) current.writes.push(unquote(word));
       redirect = "";
-    } else if (groups.joint && current.words.length > 0) {
-      commands.push({ ...current, joint: groups.joint.replace("\n", ";").replace("|&", "|") });
+    } else if (joint && current.words.length > 0) {
+      current.joint = joint.replace("\n", ";").replace("|&", "|");
+      commands.push(current);
       current = { words: [], writes: [], joint: "" };
     }
   }

@@ -67,10 +67,10 @@ function roleOf(name: string, args: string[]): Step["role"] {
 export function stepsOf(command: string, cwd: string, shell?: "posix" | "powershell"): Step[] {
   const isPowerShell = shell ? shell === "powershell" : looksLikePowerShell(command);
   let folder = resolvePath("", cwd);
-  return (isPowerShell ? powerShellCommands : simpleCommands)(command).map((simple) => {
-    const { name, args } = named(unwrapped(simple.words));
+  return (isPowerShell ? powerShellCommands : simpleCommands)(command).map(({ words, writes, joint }) => {
+    const { name, args } = named(unwrapped(words));
     if (name === "cd" && args[0]) folder = resolvePath(folder, args[0]);
-    return { ...simple, name, args, folder, role: roleOf(name, args) };
+    return { words, writes, joint, name, args, folder, role: roleOf(name, args) };
   });
 }
 

@@ -48,6 +48,7 @@ export class DigestBuilder {
   }
 
   async add(event: SessionEvent): Promise<void> {
+    if (this.lessons.isWaiting && GOES_ON.has(event.type)) await this.lessons.settle("reply");
     if (!(await this.apply(event))) return;
     this.digest.started ??= event.time;
     // A sub-agent's steps can be read after the reply that followed them.
@@ -66,7 +67,6 @@ export class DigestBuilder {
 
   private async apply(event: SessionEvent): Promise<boolean> {
     const { digest, lessons } = this;
-    if (GOES_ON.has(event.type)) await lessons.settle("reply");
     switch (event.type) {
       case "place": {
         const root = this.roots.filter((folder) => isWithin(folder, event.cwd)).sort((a, b) => b.length - a.length)[0];
@@ -84,12 +84,12 @@ export class DigestBuilder {
       case "prompt":
         digest.turn = event.turn - digest.inherited;
         digest.scripted = (digest.scripted ?? digest.requests.length === 0) && event.scripted === true;
-        return this.request(event.text, event.time, "prompt");
+        return await this.request(event.text, event.time, "prompt");
       case "answer":
-        return this.request(`${event.question} → ${event.text}`, event.time, "answer");
+        return await this.request(`${event.question} → ${event.text}`, event.time, "answer");
       case "refusal":
         if (event.command) addWithin(digest.refused, commandLine(await this.clean(event.command)), 10);
-        return this.request(event.text ?? "", event.time, "refusal");
+        return await this.request(event.text ?? "", event.time, "refusal");
       case "rewind":
         this.rewind(event.turn - digest.inherited);
         return false;
@@ -116,12 +116,15 @@ export class DigestBuilder {
         return false;
       }
       case "edit":
-        return this.work.edit(event);
-      case "command":
-        if (event.failed === false && /\b(?:cpr|git) /.test(event.command))
-          lessons.ran(await this.clean(event.command));
+        return await this.work.edit(event);
+      case "command": {
+        const command = await this.clean(event.command);
+        if (event.failed === false && /\b(?:cpr|git) /.test(event.command)) lessons.ran(command);
         // A command that the user ran before asking anything only leads up to the session.
-        return (await this.work.command(event)) && (event.failed !== undefined || digest.started !== undefined);
+        return (
+          (await this.work.command(event, command)) && (event.failed !== undefined || digest.started !== undefined)
+        );
+      }
       case "tool":
         if (event.recorded && !event.error) lessons.keeper.recorded(await this.clean(event.recorded));
         return this.work.tool(event);

@@ -64,5 +64,5 @@ export function emptyDigest(): Digest {
 /** Adds to a list of at most `limit` items. The oldest go first, apart from the first `kept`. Returns how many went. */
 export function addWithin<T>(list: T[], item: T, limit: number, kept = 0): number {
   list.push(item);
-  return list.splice(kept, Math.max(0, list.length - limit)).length;
+  return list.length > limit ? list.splice(kept, list.length - limit).length : 0;
 }

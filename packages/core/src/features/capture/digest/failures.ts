@@ -33,7 +33,9 @@ export function addFailure(
   const same = tries.find((failure) => failure.error === error) ?? (telling ? undefined : tries.at(-1));
   if (same) failures.splice(failures.indexOf(same), 1);
   failures.push(
-    same ? { ...same, goals, since: 0, times: same.times + 1 } : { command, error, times: 1, edited: [], goals, key },
+    same
+      ? Object.assign(same, { goals, since: 0, times: same.times + 1 })
+      : { command, error, times: 1, edited: [], goals, key },
   );
   if (failures.length <= MAX_FAILURES) return 0;
   return failures.splice(

@@ -47,14 +47,20 @@ export class LessonTracker {
     this.keeper = new LessonKeeper(state.kept);
   }
 
+  /** Whether `settle` has a reply to read. */
+  get isWaiting(): boolean {
+    return this.state.reply !== undefined;
+  }
+
   async said(source: Source, said: Said): Promise<void> {
-    await this.settle(source === "prompt" ? "closing" : "reply");
+    const { turn, time } = said;
+    if (this.isWaiting) await this.settle(source === "prompt" ? "closing" : "reply");
     if (source === "prompt") this.state.question = said.text.slice(-300);
-    if (source === "reply") this.state.reply = { ...said, text: said.text.slice(0, LONGEST_REPLY) };
+    if (source === "reply") this.state.reply = { text: said.text.slice(0, LONGEST_REPLY), turn, time };
     else {
       // An answer is written after its question.
       const [, question, text = said.text] = (source === "answer" && /^(.*?) → (.*)$/s.exec(said.text)) || [];
-      await this.read(this.keeper, source, { ...said, text }, question);
+      await this.read(this.keeper, source, { text, turn, time }, question);
     }
   }
 

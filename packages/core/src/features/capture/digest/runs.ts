@@ -2,6 +2,7 @@ import type { Run } from "../../../model/session-log/runs.ts";
 import { relativePath } from "../../../model/shell/paths.ts";
 import { goalOf, type Step } from "../../../model/shell/steps.ts";
 import type { Digest } from "./digest.ts";
+import type { Clean } from "./work.ts";
 
 /** Of checks, and of other commands, so that a day of one-off scripts does not push the tests out. */
 const MAX_RUNS = 10;
@@ -24,7 +25,7 @@ export async function noteRuns(
   digest: Digest,
   steps: readonly Step[],
   { passed, time }: Pick<Run, "passed" | "time">,
-  clean: (text: string) => Promise<string>,
+  clean: Clean,
 ): Promise<void> {
   for (const step of steps) {
     const { name, targets, check } = goalOf(step);
@@ -32,10 +33,8 @@ export async function noteRuns(
     const [command, folder] = [commandOf(step), place === "." ? place : await clean(place)];
     if (step.role === "chore" || command.length + folder.length > MAX_LENGTH) continue;
     const key = [folder, name, ...targets].join(" ");
-    const runs = [
-      ...(digest.runs ?? []).filter((run) => run.key !== key),
-      { command, folder, passed, time, key, check },
-    ];
+    const runs = (digest.runs ?? []).filter((run) => run.key !== key);
+    runs.push({ command, folder, passed, time, key, check });
     const alike = runs.filter((run) => run.check === check);
     digest.runs = alike.length > MAX_RUNS ? runs.filter((run) => run !== alike[0]) : runs;
   }

@@ -1,3 +1,4 @@
+import { checksum } from "../../../base/checksum.ts";
 import { oneLine, shorten } from "../../../base/wording.ts";
 import {
   commitsMade,
@@ -21,21 +22,32 @@ const MAX_COMMITS = 300;
 /** A commit that adds more than this is an import, and its list would bury the files that were worked on. */
 const MAX_COMMITTED_FILES = 20;
 
-/** Makes text fit to store. */
-export type Clean = (text: string) => Promise<string>;
+/** Makes text fit to store. Most needs no waiting. */
+export type Clean = (text: string) => string | Promise<string>;
 type Of<Type extends Happening["type"]> = Extract<Happening, { type: Type }>;
 
 /** Follows what the agent did: files, commits and failures. Each method says whether there was anything to keep. */
 export class WorkTracker {
+  /** Checksums of every hash that `digest.commits` has held, so that a new one needs no search. */
+  private readonly hashes: Set<number>;
+  /** `digest.files` by path. */
+  private readonly files: Map<string, Digest["files"][number]>;
+
   constructor(
     private readonly digest: Digest,
     private readonly clean: Clean,
-  ) {}
+  ) {
+    this.hashes = new Set(digest.commits.map(({ hash }) => checksum(hash ?? "")));
+    this.files = new Map(digest.files.map((file) => [file.path, file]));
+  }
 
   async edit({ path: recorded, created, error }: Of<"edit">): Promise<boolean> {
     const path = this.shown(await this.clean(recorded));
-    if (error === undefined) this.changed({ path, how: created ? "created" : "edited" });
-    return (await this.tool({ type: "tool", name: `Edit ${path}`, error })) || error === undefined;
+    const name = `Edit ${path}`;
+    if (error !== undefined) return this.tool({ type: "tool", name, error });
+    this.changed({ path, how: created ? "created" : "edited" });
+    dropFailure(this.digest.failures, name);
+    return true;
   }
 
   async tool({ name, error }: Of<"tool">): Promise<boolean> {
@@ -44,24 +56,24 @@ export class WorkTracker {
     return error !== undefined;
   }
 
-  async command(event: Of<"command"> & { time: number }): Promise<boolean> {
+  /** `command` is the event's, cleaned. */
+  async command(event: Of<"command"> & { time: number }, command: string): Promise<boolean> {
     const { output } = event;
-    const command = await this.clean(event.command);
     const steps = stepsOf(command, event.cwd, event.shell);
     const worked = succeeded(steps, output, event.failed);
-    const committed = await this.commits(event, command, steps, worked === true);
+    const mayCommit = event.commit || steps.some(({ name }) => name.startsWith("git "));
+    const committed = mayCommit ? await this.commits(event, command, steps, worked === true) : false;
     const effects = event.failed ? [] : fileEffects(steps).filter(({ path }) => isWithin(this.digest.root, path));
     for (const { path, how } of effects) this.changed({ path: this.shown(path), how });
     for (const path of event.failed ? [] : stagedFiles(steps)) {
-      if (!this.digest.files.some((file) => file.path === this.shown(path)))
-        this.list({ path: this.shown(path), how: "edited" });
+      if (!this.files.has(this.shown(path))) this.list({ path: this.shown(path), how: "edited" });
     }
 
     const main = mainSteps(steps);
     const { time } = event;
-    if (worked) {
-      const done = steps.filter(({ role }) => role !== "probe");
-      if (done.length > 0) noteSuccess(this.digest.failures, done.map(goalOf), command);
+    const done = worked ? steps.filter(({ role }) => role !== "probe") : [];
+    if (done.length > 0) {
+      noteSuccess(this.digest.failures, done.map(goalOf), command);
       await noteRuns(this.digest, done, { passed: true, time }, this.clean);
     }
     // A check that passes may be all that a session has to say, and it ends an earlier one's failure.
@@ -99,7 +111,8 @@ export class WorkTracker {
     const amends = steps.some(({ name, args }) => name === "git commit" && args.includes("--amend"));
     if (amends && made.length > 0) commits.pop();
     for (const { hash, subject } of made) {
-      if (hash && commits.some((known) => known.hash === hash)) continue;
+      if (hash && this.hashes.has(checksum(hash)) && commits.some((known) => known.hash === hash)) continue;
+      if (hash) this.hashes.add(checksum(hash));
       dropped.commits += addWithin(
         commits,
         { hash, subject: shorten(oneLine(await this.clean(subject)), 200) },
@@ -107,7 +120,10 @@ export class WorkTracker {
       );
     }
     if (steps.some(({ name }) => name === "git log")) {
-      for (const known of commits) known.hash ??= hashInLog(output, known.subject);
+      for (const known of commits.filter(({ hash }) => hash === undefined)) {
+        known.hash = hashInLog(output, known.subject);
+        if (known.hash) this.hashes.add(checksum(known.hash));
+      }
     }
     const listed = made.length > 0 ? committedFiles(output) : [];
     for (const effect of listed.length <= MAX_COMMITTED_FILES ? listed : []) {
@@ -130,9 +146,14 @@ export class WorkTracker {
 
   private list({ path, how }: FileEffect): void {
     const { files, turn, dropped } = this.digest;
-    const known = files.find((file) => file.path === path);
-    if (!known) dropped.files += addWithin(files, { path, how, turn }, MAX_FILES);
-    else {
+    const known = this.files.get(path);
+    if (!known) {
+      const [oldest] = files;
+      const file = { path, how, turn };
+      dropped.files += addWithin(files, file, MAX_FILES);
+      if (oldest && oldest !== files[0]) this.files.delete(oldest.path);
+      this.files.set(path, file);
+    } else {
       if (how === "deleted" || known.how === "deleted") known.how = how;
       if (known.abandoned) Object.assign(known, { abandoned: undefined, turn });
     }
