@@ -150,6 +150,12 @@ test("a switch of branch during a turn is noticed", () => {
   expect([...events].flatMap(({ branch }) => branch ?? [])).toEqual(["main", "refunds"]);
 });
 
+test("a session before the first commit is on the checkout's branch, though the client records none", () => {
+  const { box, home, source } = client();
+  const session = new Rollout(box.machine().repository().dir, { meta: { git: {} } });
+  expect([...source().read(session.save(home), undefined).events]).toMatchObject([{ type: "place", branch: "main" }]);
+});
+
 test("an answer that was typed as a secret is not read", () => {
   const questions = [
     { id: "a", question: "Password?", isSecret: true },

@@ -177,7 +177,16 @@ export class ThreadReader {
     if (!text(cwd)) return [];
     this.at.place = offset;
     this.cwd = folderOf(cwd);
-    return this.at.side ? [] : [{ type: "place", cwd: this.cwd, branch: text(fields(git).branch) || undefined }];
+    if (this.at.side) return [];
+    // The client records no branch in a repository without a commit.
+    const branch = text(fields(git).branch) || (offset === 0 ? this.history(this.cwd)(this.at.time) : undefined);
+    return [{ type: "place", cwd: this.cwd, branch }];
+  }
+
+  private history(cwd: string): ReturnType<typeof branchHistory> {
+    const history = this.branches.get(cwd) ?? branchHistory(cwd);
+    this.branches.set(cwd, history);
+    return history;
   }
 
   /** The client records the branch only as a file begins, so git's reflog tells of a later switch. */
@@ -185,8 +194,7 @@ export class ThreadReader {
     const { time, branchAt = time } = this.at;
     const cwd = this.folder();
     if (!cwd) return [];
-    const history = this.branches.get(cwd) ?? branchHistory(cwd);
-    this.branches.set(cwd, history);
+    const history = this.history(cwd);
     this.at.branchAt = time;
     return history(time) === history(branchAt) ? [] : [{ type: "place", cwd, branch: history(time) }];
   }
