@@ -24,6 +24,9 @@ test.each([
   "这个项目一律用 pnpm。",
   "每次改完代码都要跑一遍测试。",
   "别再用 any 类型了。",
+  "新功能都要加测试。",
+  "数据库字段命名用下划线，这是团队规范。",
+  "Keep PRs small, that's how we work here.",
   "所有接口都必须写单元测试。",
   "请始终用中文回答我。",
   "我们项目里不用 lodash。",
@@ -38,6 +41,11 @@ test.each([
   "Always the same error, can you look?",
   "Don't change anything, just explain the bug.",
   "Stop running the server.",
+  "Don't add any logging to this function.",
+  "All tests should pass after this change.",
+  "帮我加一个禁止重复提交的判断。",
+  "不要改任何代码，只看一下。",
+  "用户不允许为空时报错了。",
   "Remember that bug we saw yesterday? It is back.",
   "For now, never retry the request.",
   "The README says: always run make before committing.",
@@ -58,3 +66,8 @@ test.each([
   "下次登录的时候页面会白屏。",
   "把禁止访问的页面改成 403。",
 ])("a passing instruction, a bug report or a paste is no rule: %s", (text) => expect(isRule(text)).toBe(false));
+
+test("a chosen option is one lesson, with its question", () => {
+  const found = extractLessons({ source: "answer", question: "搜尋的 hotkey 要不要換？", text: "保留 Ctrl-K 快捷鍵" });
+  expect(found.map(({ text }) => text)).toEqual(["搜尋的 hotkey 要不要換？ → 保留 Ctrl-K 快捷鍵"]);
+});

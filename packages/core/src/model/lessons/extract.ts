@@ -199,9 +199,12 @@ export function extractLessons(message: Message): Candidate[] {
     ];
     return knownBlocks(key.join("\n"), () => passagesOf(block, reading).flatMap((each) => finished(each, byUser)));
   });
-  if (!found.some(({ kind }) => kind === "rule"))
-    found.push(...choiceOf(message).flatMap((each) => finished(each, true)));
-  return [...new Set(found)]
+  const choice = found.some(({ kind }) => kind === "rule")
+    ? []
+    : choiceOf(message).flatMap((each) => finished(each, true));
+  // The choice holds the whole answer, so a bare piece of that says nothing more.
+  const others = choice.length > 0 ? found.filter(({ kind }) => kind !== "decision") : found;
+  return [...new Set([...others, ...choice])]
     .filter(({ worth }) => worth >= least)
     .sort((a, b) => b.worth - a.worth)
     .slice(0, MOST_PER_MESSAGE);

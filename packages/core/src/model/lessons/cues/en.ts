@@ -15,7 +15,7 @@ export const en: Language = {
   cues: {
     lasting: `from now on|from here on|going forward|in (?:the )?future,|^in (?:the )?future|henceforth|as a (?:general )?rule|rule of thumb
       (?:^|, )moving forward(?! with)|for future reference|make it a (?:habit|rule)|in(?:to)? the habit of|(?:in|for) (?:all )?future (?:sessions|work|changes|commits|prs)
-      next time(?! (?:it|this|that|the|there)\\b)|^(?:please )?remember(?: that| to|:|,)|keep in mind|(?:our|house|team|project) (?:rule|convention|policy|standard)s?
+      next time(?! (?:it|this|that|the|there)\\b)|^(?:please )?remember(?: that| to|:|,)|keep in mind|(?:that's|that is) how we (?:work|do)|(?:our|house|team|project) (?:rule|convention|policy|standard)s?
       in this (?:repo|repository|project|codebase|team),? (?:we|always|never|use|do|don't|all|every)|^rule:|under no circumstances
       i(?:'ve| have)? (?:already )?told you|how many times|i keep (?:telling|saying|asking)`,
     standing: `(?:^|[,;:—–-] |(?:please|and|but|so|also|just|we|you (?:should|must)|should|must|(?:sure|you|try) to) )(?:always|never)(?! mind|(?<=we \\w+) (?:reach|get|receive|see|enter|end up)\\b| \\w+[^eb]ed\\b| \\w+[^sua]s\\b| (?:seen|saw|got|said|heard|knew|had|been|thought))
@@ -31,7 +31,7 @@ export const en: Language = {
       ^(?:all|every) (?:\\w+ ){1,3}(?:must|should|needs? to|ha(?:ve|s) to)|(?:is|are) (?:not allowed|forbidden|off.limits)
       you (?:keep \\w+ing|(?:forgot|missed|skipped)\\b.{3,80} again)`,
     moment: `yet|for now|right now|just now|at the moment|for the moment|this time|this once|today|tonight|until (?:i|we)|for this(?! (?:project|repo|repository|codebase|team))|at this point
-      in this (?:case|pr|commit|task|session|file|function|step|change|one)|(?<!from )here|this one|(?:give|show|tell) me|keep it|never mind|don't (?:worry|bother)
+      (?:in|to|after) this (?:case|pr|commit|task|session|file|function|step|change|one)|(?<!from )here|this one|(?:give|show|tell) me|keep it|never mind|don't (?:worry|bother)
       (?<=[,;—–-] )(?:just|only) (?:explain|review|read|look|answer|describe|report|list|plan|investigate|analy[sz]e)`,
     steering: `(?:^|[,;-] |please |but |and )(?:don't|do not|dont|use|keep|leave|stick|skip|switch to|go with|make sure)|^no[,.]|not (?:just|only)
       (?:i|we) (?:do |really |just )?(?:want|don't want|do not want|don't need|don't like|decided|would rather)|i'd (?:rather|prefer)|would like|i (?:also )?think we|i don't think|(?:is|are) (?:wrong|not what)|too (?:verbose|long|noisy|complex|much|many)
