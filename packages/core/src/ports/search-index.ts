@@ -14,6 +14,8 @@ export interface Zone {
 export interface Unit {
   /** Units with the same group give one result, as a session's digest, log and conversation do. */
   group: string;
+  /** The group that it is an extract of, as a lesson is of its session. A match there counts for it too. */
+  origin?: string;
   /** What `cpr show` calls it. */
   id?: string;
   kind: string;

@@ -1,5 +1,5 @@
 /** Raise it with any change to these tables or to how text becomes terms. An index with another is rebuilt. */
-export const LAYOUT = 2;
+export const LAYOUT = 3;
 
 /** A unit's id ends in its weight, in tenths, so that FTS5 can order by it without a join. */
 export const WEIGHT_STEPS = 32;
@@ -12,7 +12,8 @@ export const TABLES: string = `
   CREATE INDEX sources_by_folder ON sources (folder, version);
   CREATE INDEX sources_with_problem ON sources (problem) WHERE problem IS NOT NULL;
   CREATE TABLE units (
-    id INTEGER PRIMARY KEY, source TEXT, grp TEXT, kind TEXT, level TEXT, author TEXT, branch TEXT, day TEXT, files TEXT
+    id INTEGER PRIMARY KEY, source TEXT, grp TEXT, kind TEXT, level TEXT, author TEXT, branch TEXT, day TEXT, files TEXT,
+    origin TEXT
   );
   CREATE INDEX units_by_source ON units (source);
   CREATE TABLE texts (id INTEGER PRIMARY KEY, zones TEXT, context TEXT, terms TEXT, unit TEXT);

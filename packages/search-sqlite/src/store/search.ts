@@ -12,6 +12,16 @@ const SPARE_CANDIDATES = 30;
 const MAX_CANDIDATES = 4000;
 
 type Ranked = Ranking & { id: number };
+type Placed = Ranked & { origin: string | null };
+
+/** An extract is short, so it lacks most of a question's words and has others by chance. Its origin tells which. */
+const EXTRACT = { own: 0.7, origin: 0.5 };
+
+function withOrigins(groups: Map<string, Placed>): Ranked[] {
+  const scoreOf = ({ score, origin }: Placed): number =>
+    origin ? EXTRACT.own * score + EXTRACT.origin * (groups.get(origin)?.score ?? 0) : score;
+  return [...groups.values()].map((each) => ({ ...each, score: scoreOf(each) })).sort((a, b) => b.score - a.score);
+}
 
 function collectionOf(connection: Connection): Collection {
   const [[units, typical] = [0, 1]] = connection.rows<[number, number]>(
@@ -28,23 +38,24 @@ function bestOfGroups(
   weights: number[],
   collection: Collection,
 ): Ranked[] {
-  const select = `SELECT id, grp, zones, context, terms FROM units JOIN texts USING (id)
+  const select = `SELECT id, grp, origin, zones, context, terms FROM units JOIN texts USING (id)
     WHERE id IN (SELECT value FROM json_each(?)) ORDER BY day DESC, source DESC, id`;
   // One long session can fill the list with its parts.
   for (let wanted = query.limit + SPARE_CANDIDATES; ; wanted *= 4) {
     const ids = candidates(connection, concepts, query, wanted);
     const ranked = connection
-      .rows<[number, string, string, string, string]>(select, JSON.stringify(ids))
-      .map(([id, group, zones, context, terms]) => ({
+      .rows<[number, string, string | null, string, string, string]>(select, JSON.stringify(ids))
+      .map(([id, group, origin, zones, context, terms]) => ({
         id,
         group,
+        origin,
         ...rank({ terms, context, zones: JSON.parse(zones) }, concepts, weights, collection),
       }))
       .sort((a, b) => b.score - a.score);
-    const groups = new Map<string, Ranked>();
+    const groups = new Map<string, Placed>();
     for (const each of ranked) if (!groups.has(each.group)) groups.set(each.group, each);
     if (groups.size >= query.limit || ids.length < wanted || wanted >= MAX_CANDIDATES) {
-      return [...groups.values()].slice(0, query.limit);
+      return withOrigins(groups).slice(0, query.limit);
     }
   }
 }

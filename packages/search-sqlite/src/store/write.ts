@@ -48,10 +48,10 @@ function insert(connection: Connection, source: Source, { unit, terms, context, 
   const last = connection.value<number>("SELECT max(id) FROM units") ?? 0;
   const weight = zones.reduce((sum, zone) => sum + zone.weight, 0) / zones.length;
   const id = last - (last % WEIGHT_STEPS) + WEIGHT_STEPS + Math.min(Math.round(weight * 10), WEIGHT_STEPS - 1);
-  const { group, kind, level, author, branch = null, day = null } = unit;
+  const { group, kind, level, author, branch = null, day = null, origin = null } = unit;
   const files = unit.files.map((path) => `/${path}/`).join("\n");
-  const row = [id, source.name, group, kind, level, author?.toLowerCase() ?? null, branch, day, files];
-  connection.run("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", ...row);
+  const row = [id, source.name, group, kind, level, author?.toLowerCase() ?? null, branch, day, files, origin];
+  connection.run("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", ...row);
   connection.run(
     "INSERT INTO texts VALUES (?, ?, ?, ?, ?)",
     id,

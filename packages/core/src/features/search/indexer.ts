@@ -13,7 +13,7 @@ import { type SearchedFiles, searchedFiles } from "./searched-files.ts";
 const BATCH = 1_000_000;
 
 /** Raise it with any change to how files become units. */
-const UNITS = 3;
+const UNITS = 4;
 
 type Seen = Pick<Listing, "watch" | "problems"> & { root: string };
 

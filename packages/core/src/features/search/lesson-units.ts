@@ -5,7 +5,7 @@ import type { Unit } from "../../ports/search-index.ts";
 import { lessonsIn } from "../../workspace/memory/lessons.ts";
 import type { SearchedFile } from "./areas.ts";
 import { mentionedFiles } from "./mentions.ts";
-import { WEIGHTS } from "./weights.ts";
+import { lessonWeight } from "./weights.ts";
 
 /** The lines under a digest's heading for lessons, from 0 with the end exclusive. */
 function section(lines: string[]): [from: number, to: number] {
@@ -30,10 +30,11 @@ export function lineOfLesson(lines: string[], text: string): number {
 export function lessonUnits({ path }: SearchedFile, lines: string[]): Unit[] {
   if (section(lines)[1] === 0) return [];
   const log = parseSessionLog(lines.join("\n"));
-  return lessonsIn(log, path).map(({ id, kind, by, text, time, branch, files }) => {
+  return lessonsIn(log, path).map(({ id, kind, by, text, time, branch, files, session, worth }) => {
     const line = lineOfLesson(lines, text) + 1;
     return {
       group: `lesson:${id}`,
+      origin: `session:${session}`,
       id,
       kind: "lesson",
       level: "L3",
@@ -41,7 +42,7 @@ export function lessonUnits({ path }: SearchedFile, lines: string[]): Unit[] {
       context: shorten(log.topic, 200),
       line,
       text,
-      zones: [{ line, weight: WEIGHTS.lesson }],
+      zones: [{ line, weight: lessonWeight(worth) }],
       branch,
       day: time ? new Date(time).toISOString().slice(0, 10) : undefined,
       files: [...new Set([...files, ...mentionedFiles(text)])],

@@ -13,6 +13,10 @@ export const WEIGHTS = {
   abandoned: 0.6,
 } as const;
 
+/** A lesson of middling worth has the plain weight. A passing remark has less, and a root cause more. */
+export const lessonWeight = (worth: number): number =>
+  WEIGHTS.lesson * Math.sqrt(Math.min(Math.max(worth, 2), 6.5) / 5);
+
 /** A unit is cut at the first line end after this many characters, so that ranking one takes a bounded time. */
 const UNIT_LENGTH = 16_000;
 
