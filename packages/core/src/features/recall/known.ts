@@ -13,6 +13,8 @@ import type { Reminder } from "./table.ts";
 /** So that no one text takes a whole event's allowance. */
 const MOST_TOKENS = 150;
 const LONGEST = 700;
+/** A lesson of this worth counts as much as a curated entry. */
+const FULL_WORTH = 6;
 /** What is about the moment belongs to the brief, which knows how old it is. */
 const NOT_KNOWLEDGE = ["heading", "use", "blocker", "next", "recap"];
 
@@ -29,9 +31,10 @@ function line(text: string, frame: (text: string) => string): Pick<Reminder, "te
 
 /** A lesson is cpr's guess, so it is a dated quotation with the id that `cpr forget` takes, and never an order. */
 export function lessonItem(lesson: StoredLesson, about: string[], stamp: string): Matchable<Reminder> {
-  const { id, text, by, time, session, path, files } = lesson;
+  const { id, text, by, time, session, path, files, worth } = lesson;
   const said = line(text, (short) => `"${short}" (${by}, ${new Date(time).toISOString().slice(0, 10)}, ${id})`);
-  return { value: { ...said, id, session, time, digest: [path, stamp] }, text, files, about, group: path };
+  const weight = Math.sqrt(Math.min(worth / FULL_WORTH, 1));
+  return { value: { ...said, id, session, time, digest: [path, stamp] }, text, files, about, group: path, weight };
 }
 
 function wordsOf(entry: Entry, schema: string): string {

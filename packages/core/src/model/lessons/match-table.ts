@@ -17,6 +17,8 @@ export interface Matchable<T> {
   about?: readonly string[];
   /** The key of its session or file in `groups`. */
   group?: string;
+  /** From 0 to 1, which it is unless given. It orders the matches, and has no say in whether there are any. */
+  weight?: number;
 }
 
 export interface Group {
@@ -120,6 +122,7 @@ export async function buildMatchTable<T>(
     ["stop words", STOP_WORDS],
     ["everyday", [...everyday]],
     ["groups", items.map(({ group = "" }) => known.get(group)?.index ?? -1)],
+    ["weights", items.map(({ weight = 1 }) => Math.round(100 * weight))],
   ]);
   for (const [index, { value }] of items.entries()) rows.set(`item ${index}`, value);
   for (const [name, list] of byName) rows.set(`file ${name}`, list);

@@ -12,9 +12,12 @@ const LEAST_SCORE = 2;
 /** A question often has the words of the session, and none of the lesson that answers it. */
 const GROUP_WEIGHT = 0.25;
 /** Who asks wants to be told, where an order is seldom helped by a loose match. */
-const QUESTION_DISCOUNT = 0.45;
+const QUESTION_DISCOUNT = 0.35;
+/** "Does this fix it?" asks about what the session has before it, which memory seldom knows better. */
+const FOLLOW_UP_DISCOUNT = 0.6;
+const POINTS_AT_SOMETHING = /\b(?:this(?! (?:project|repo|codebase))|these|those)\b/i;
 const LONGEST_QUESTION = 200;
-const LEAST_SHARE_OF_BEST = 0.4;
+const LEAST_SHARE_OF_BEST = 0.3;
 /** What is asked stands at the start or the end of a long prompt. */
 const PROMPT_EDGE = 600;
 
@@ -61,6 +64,11 @@ function add(sums: Map<number, number>, lists: Postings[]): void {
   for (const [index, weight] of best) sums.set(index, (sums.get(index) ?? 0) + weight / 100);
 }
 
+function discountFor(prompt: string): number {
+  if (prompt.length >= LONGEST_QUESTION || !/[?？؟]\s*$/.test(prompt)) return 1;
+  return POINTS_AT_SOMETHING.test(prompt) ? FOLLOW_UP_DISCOUNT : QUESTION_DISCOUNT;
+}
+
 /** The few items that bear on a prompt, best first. Mostly there are none. */
 export async function matchPrompt<T>(table: MatchTable, prompt: string): Promise<T[]> {
   const read =
@@ -81,8 +89,7 @@ export async function matchPrompt<T>(table: MatchTable, prompt: string): Promise
     );
     asked += tellingness(term, everyday);
   }
-  const asks = prompt.length < LONGEST_QUESTION && /[?？؟]\s*$/.test(prompt);
-  const needed = Math.max(LEAST_SCORE, Math.sqrt(asked)) * (asks ? QUESTION_DISCOUNT : 1);
+  const needed = Math.max(LEAST_SCORE, Math.sqrt(asked)) * discountFor(prompt);
   const named = (valueIn<[number, string[]][]>(table, "names") ?? [])
     .filter(([, name]) => name.every((term) => words.some((forms) => forms.has(term))))
     .map(([group]) => group);
@@ -93,9 +100,11 @@ export async function matchPrompt<T>(table: MatchTable, prompt: string): Promise
     // An entry with no group is its own.
     return { index, score: own + GROUP_WEIGHT * (ofGroups.get(group) ?? own) };
   });
+  if (!matches.some(({ score }) => score >= needed)) return [];
+  const weights = valueIn<number[]>(table, "weights") ?? [];
+  for (const match of matches) match.score *= weights[match.index] ?? 100;
   matches.sort((a, b) => b.score - a.score);
   const best = matches[0]?.score ?? 0;
-  if (best < needed) return [];
   return itemsAt(
     table,
     matches.filter(({ score }) => score >= best * LEAST_SHARE_OF_BEST).map(({ index }) => index),
