@@ -4,6 +4,7 @@ import { build, transform } from "esbuild";
 import { tsImport } from "tsx/esm/api";
 import { writeCodeCache } from "./code-cache.js";
 import { pastEntries } from "./entries.js";
+import { loadsOnFirstUse, withLateRequires } from "./first-use.js";
 import { checkHookLoads } from "./hook-loads.js";
 import { writeTypes } from "./types.js";
 
@@ -53,19 +54,27 @@ function withPlainExports({ path, text }) {
   });
 }
 
-rmSync("dist", { recursive: true, force: true });
-const sizes = {};
-for (const file of outputFiles) {
-  const { code } = await transform(withPlainExports(file), {
+const isLate = (path) => loadsOnFirstUse(metafile.outputs, path.replace("./", "dist/"));
+
+async function converted(file) {
+  const options = {
     format: "cjs",
-    // For "node", esbuild lists the exports where Node looks for them, so that an ES module can import them by name.
-    platform: basename(file.path, ".cjs") in EXPORTS ? "node" : undefined,
     target: "node20.19",
-    minify: true,
     supported: { "dynamic-import": false },
     define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
     logLevel: "warning",
-  });
+  };
+  const minified = { ...options, minify: true };
+  // For "node", esbuild lists the exports where Node looks for them, so that an ES module can import them by name.
+  if (basename(file.path, ".cjs") in EXPORTS) return transform(file.text, { ...minified, platform: "node" });
+  const { code } = await transform(withPlainExports(file), options);
+  return transform(withLateRequires(code, isLate), minified);
+}
+
+rmSync("dist", { recursive: true, force: true });
+const sizes = {};
+for (const file of outputFiles) {
+  const { code } = await converted(file);
   mkdirSync(dirname(file.path), { recursive: true });
   writeFileSync(file.path, code);
   sizes[fromRoot(file.path)] = code.length;

@@ -1,16 +1,16 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import Module from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 
 /** Larger chunks are SDKs and token tables, of which a run uses too little to gain by compiling them whole. */
 const MAX_CHUNK = 150_000;
 
-/** Saves V8's compiled form of each chunk for this Node, where scripts/launcher.cjs looks for it. */
+/** Saves V8's compiled form of each chunk for this Node, for scripts/launcher.cjs. One file, since a start needs a hundred. */
 export function writeCodeCache(dist) {
-  const folder = join(dist, "compiled", `${process.version}-${process.platform}-${process.arch}`);
-  mkdirSync(folder, { recursive: true });
+  const [places, forms] = [{}, []];
+  let offset = 0;
   for (const name of readdirSync(dist).filter((file) => file.endsWith(".cjs"))) {
     const source = readFileSync(join(dist, name), "utf8");
     // Only Node's own loader can give a chunk `import()`.
@@ -19,6 +19,13 @@ export function writeCodeCache(dist) {
     setFlagsFromString("--no-lazy");
     const script = new Script(Module.wrap(source), { filename: name });
     setFlagsFromString("--lazy");
-    writeFileSync(join(folder, name), script.createCachedData());
+    const form = script.createCachedData();
+    places[name] = [offset, form.length];
+    offset += form.length;
+    forms.push(form);
   }
+  const file = join(dist, "compiled", `${process.version}-${process.platform}-${process.arch}`);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(`${file}.bin`, Buffer.concat(forms));
+  writeFileSync(`${file}.json`, JSON.stringify(places));
 }

@@ -1,31 +1,43 @@
 // Hooks run on every turn and load whole files, so one careless import can double their time. The build refuses it.
 
+import { loadsOnFirstUse } from "./first-use.js";
+
 /** Each is the target of an `import()`, by its path from `packages/`. */
 const EVERY_HOOK = ["cli/src/main.ts", "cli/src/hooks/run.ts", "agent-claude-code/src/index.ts"];
 
-/** What each hook loads on a usual run besides, and the most that all of it may weigh once minified. */
+const START = [
+  "core/src/app/hooks/session-start.ts",
+  "agent-claude-code/src/transcript/source.ts",
+  "compress-ccl/src/index.ts",
+];
+
+/**
+ * What each hook loads on a usual run besides, and the most that all of it may weigh once minified: a twentieth more
+ * than it does. With `unchanged`, what scripts/first-use.js puts off is never used.
+ */
 export const HOOKS = {
   "a hook that only hands over": { late: [], kilobytes: 88 },
-  "the hook at the end of a turn": { late: ["core/src/model/secrets/redact.ts"], kilobytes: 110 },
+  "the hook at the end of a turn": { late: ["core/src/model/secrets/redact.ts"], kilobytes: 112 },
   "a reminder for a prompt": {
     late: ["core/src/features/recall/recall.ts", "core/src/model/lessons/match.ts"],
-    kilobytes: 108,
+    kilobytes: 101,
   },
   "a reminder for an action": {
     late: ["core/src/features/recall/recall.ts", "core/src/features/recall/match.ts"],
-    kilobytes: 108,
+    kilobytes: 111,
   },
   "a sub-agent's start": { late: ["core/src/features/brief/subagent.ts"], kilobytes: 90 },
+  "a session's start, with no file changed": { late: START, unchanged: true, kilobytes: 395 },
   "a session's start": {
-    late: ["core/src/app/hooks/session-start.ts", "agent-claude-code/src/transcript/source.ts"],
-    kilobytes: 475,
+    late: START,
+    kilobytes: 523,
   },
 };
 
 const HEAVY = /node_modules\/(zod|js-tiktoken|@aws-sdk|@smithy|ioredis|@modelcontextprotocol)\/|^(libsql)$/;
 
-/** The chunks that these files are in, with all that those import statically. */
-function chunksOf(outputs, files) {
+/** The chunks that these files are in, with all that those import statically and is not `putOff`. */
+function chunksOf(outputs, files, putOff) {
   const chunks = new Set(
     files.map((file) => {
       const chunk = Object.keys(outputs).find((name) => outputs[name].entryPoint?.endsWith(`packages/${file}`));
@@ -34,15 +46,16 @@ function chunksOf(outputs, files) {
     }),
   );
   for (const chunk of chunks) {
-    for (const { path, kind } of outputs[chunk]?.imports ?? []) if (kind !== "dynamic-import") chunks.add(path);
+    for (const { path, kind } of outputs[chunk]?.imports ?? [])
+      if (kind !== "dynamic-import" && !putOff(path)) chunks.add(path);
   }
   return [...chunks];
 }
 
 /** `outputs` is from esbuild's metafile, and `sizes` has each chunk's bytes as it is shipped. */
 export function hookLoads(outputs, sizes, hooks = HOOKS, shared = EVERY_HOOK) {
-  return Object.entries(hooks).map(([hook, { late, kilobytes }]) => {
-    const chunks = chunksOf(outputs, [...shared, ...late]);
+  return Object.entries(hooks).map(([hook, { late, unchanged, kilobytes }]) => {
+    const chunks = chunksOf(outputs, [...shared, ...late], (path) => unchanged && loadsOnFirstUse(outputs, path));
     const loaded = Math.ceil(chunks.reduce((sum, chunk) => sum + (sizes[chunk] ?? 0), 0) / 1000);
     const modules = chunks.flatMap((chunk) => (outputs[chunk] ? Object.keys(outputs[chunk].inputs) : chunk));
     const heavy = new Set(modules.flatMap((module) => module.match(HEAVY)?.slice(1).find(Boolean) ?? []));

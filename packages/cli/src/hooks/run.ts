@@ -46,8 +46,9 @@ export async function runHook(agent: string): Promise<void> {
     process.exit(0);
   };
   process.on("uncaughtException", giveUp);
+  // The first use of `performance` loads a dozen of Node's modules.
   const giveUpAt = (ms: number): unknown =>
-    setTimeout(() => giveUp(new Error(`the hook took over ${ms / 1000} s and gave up`)), ms - performance.now());
+    setTimeout(() => giveUp(new Error(`the hook took over ${ms / 1000} s and gave up`)), ms - process.uptime() * 1000);
   giveUpAt(DEADLINE_MS);
   try {
     protocol = await protocolOf(agent);

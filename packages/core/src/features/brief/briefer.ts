@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Provider } from "../../base/container.ts";
 import { derive } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
@@ -28,6 +29,7 @@ import { events } from "../../workspace/memory/event-log.ts";
 import type { StoredLesson } from "../../workspace/memory/lessons.ts";
 import type { MemoryReader, NewReader } from "../../workspace/memory/reader.ts";
 import { newReader } from "../../workspace/memory/reader.ts";
+import { Readings } from "../../workspace/memory/readings.ts";
 import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
@@ -66,6 +68,8 @@ export interface BriefRequest {
   notices?: string[];
   /** What other people and machines changed since this one's last session. */
   arrivals?: string[];
+  /** A session is about to read it, so the next brief will read much the same files. */
+  delivered?: boolean;
 }
 
 /** Past this size, in tokens at four characters each, the working files are worth a recap. */
@@ -103,6 +107,7 @@ export class Briefer {
     private readonly identity: Identity,
     private readonly forgotten: ForgottenWords,
     private readonly project: Project,
+    private readonly readings: Readings,
   ) {}
 
   async parts(request: BriefRequest): Promise<Part[]> {
@@ -177,6 +182,7 @@ export class Briefer {
         await this.documentsIn("knowledge/patterns"),
       ),
     ];
+    if (request.delivered) this.readings.save();
     const skipped = [...sources.problems.splice(0), ...this.catalog.problems()].map((problem) => `Skipped: ${problem}`);
     // A part that is empty because its file cannot be read has to say so.
     if (views.length > 0)
@@ -286,8 +292,19 @@ export const newBriefer: Provider<() => Briefer> = derive(
     place: Project,
   ) =>
     (): Briefer => {
-      const sources = reader();
-      return new Briefer(sources, new BriefSessions(sources, me, all), registry, catalog, log, me, forgotten, place);
+      const readings = new Readings(join(place.stateDir, "cache", "readings.json"));
+      const sources = reader("skip", readings);
+      return new Briefer(
+        sources,
+        new BriefSessions(sources, me, all),
+        registry,
+        catalog,
+        log,
+        me,
+        forgotten,
+        place,
+        readings,
+      );
     },
   [newReader, agents, schemas, sessionCatalog, events, identity, forgottenWords, project],
 );

@@ -105,8 +105,11 @@ function plainSpans({ blocks, lines }: Outline, entries: Span[]): Span[] {
 
 const inFileOrder = (a: Span, b: Span): number => a.from - b.from || b.to - a.to;
 
-export function parseDocument(schema: DocumentSchema, source: string): Document {
-  const outline = outlineOf(source, schema.opener);
+export function parseDocument(
+  schema: DocumentSchema,
+  source: string,
+  outline: Outline = outlineOf(source, schema.opener),
+): Document {
   const known = new Set(schema.fields?.map(fieldName));
   const sections: string[][] = [];
   for (const { from, to, section } of outline.blocks) for (let line = from; line < to; line++) sections[line] = section;

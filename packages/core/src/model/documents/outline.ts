@@ -40,18 +40,24 @@ const TYPES: Record<string, BlockType> = {
   html_block: "html",
 };
 
-// Link definitions would leave no token, and so belong to no block.
-const markdown = new MarkdownIt({ html: true }).disable("reference");
-markdown.core.ruler.enableOnly(["block"]);
-markdown.block.ruler.before(
-  "paragraph",
-  "opener",
-  (state, line, _end, endsParagraph) => {
-    const { opener } = state.env as { opener?: RegExp };
-    return endsParagraph && (opener?.test(state.src.slice(state.bMarks[line], state.eMarks[line])) ?? false);
-  },
-  { alt: ["paragraph", "blockquote"] },
-);
+function blockParser(): InstanceType<typeof MarkdownIt> {
+  // Link definitions would leave no token, and so belong to no block.
+  const parser = new MarkdownIt({ html: true }).disable("reference");
+  parser.core.ruler.enableOnly(["block"]);
+  parser.block.ruler.before(
+    "paragraph",
+    "opener",
+    (state, line, _end, endsParagraph) => {
+      const { opener } = state.env as { opener?: RegExp };
+      return endsParagraph && (opener?.test(state.src.slice(state.bMarks[line], state.eMarks[line])) ?? false);
+    },
+    { alt: ["paragraph", "blockquote"] },
+  );
+  return parser;
+}
+
+/** Made when first needed, which is also when markdown-it is loaded. */
+let markdown: ReturnType<typeof blockParser> | undefined;
 
 function frontMatterLength(lines: Line[]): number {
   if (lines[0]?.visible.trimEnd() !== "---" || !/^[\w-]+:/.test(lines[1]?.visible ?? "")) return 0;
@@ -69,6 +75,7 @@ function isFalseHeading(token: Token, text: string): boolean {
 
 export function outlineOf(source: string, opener?: RegExp): Outline {
   const lines = splitLines(source);
+  if (source === "") return { lines, blocks: [], literal: new Set() };
   const skipped = frontMatterLength(lines);
   const blocks = skipped ? [block("front-matter", 0, skipped, [])] : [];
   const literal = new Set<number>();
@@ -76,6 +83,7 @@ export function outlineOf(source: string, opener?: RegExp): Outline {
   let headings: Block[] = [];
   let section: string[] = [];
 
+  markdown ??= blockParser();
   const tokens = markdown.parse(lines.map((line, index) => (index < skipped ? "" : line.visible)).join("\n"), {
     opener,
   });

@@ -12,6 +12,7 @@ import { schemas } from "./documents.ts";
 import type { EventLog, EventQuery, LoggedEvent } from "./event-log.ts";
 import type { MemoryFiles } from "./files.ts";
 import { files } from "./files.ts";
+import type { Readings } from "./readings.ts";
 import { Standing } from "./standing.ts";
 
 /** The gate for all that is read out of memory. People edit the files, so secrets and `<private>` text are taken out. */
@@ -25,6 +26,7 @@ export class MemoryReader {
     private readonly schemas: SchemaRegistry,
     /** `fail` is for a command that has nothing to show without the file. */
     private readonly unreadable: "skip" | "fail" = "skip",
+    private readonly readings?: Readings,
   ) {
     this.credits = new Credits(files);
   }
@@ -37,13 +39,17 @@ export class MemoryReader {
   async document(file: FileRef): Promise<Document> {
     const text = this.stored(file);
     const current = file.path === NOTES.path ? new Standing(this.files, file.space).current(text) : text;
-    return this.credits.document(file, parseDocument(this.schemas.forPath(file.path), await shownText(current)));
+    const schema = this.schemas.forPath(file.path);
+    const read = current ? await this.readings?.outlined(this.files.absolute(file), current, schema.opener) : undefined;
+    return this.credits.document(file, parseDocument(schema, read?.text ?? (await shownText(current)), read?.outline));
   }
 
   /** Without its raw conversation. */
   async log(file: FileRef): Promise<SessionLog> {
     const [summary = ""] = this.stored(file).split(/^## Raw Session Log/im, 1);
-    const log = parseSessionLog(await shownText(summary));
+    const log = parseSessionLog(
+      await (this.readings && summary ? this.readings.shown(this.files.absolute(file), summary) : shownText(summary)),
+    );
     return { ...log, author: this.credits.log(file, log.author) };
   }
 
@@ -84,11 +90,11 @@ export class MemoryReader {
 }
 
 /** Each use gets a new reader, since it collects that use's problems and a server keeps its workspace. */
-export type NewReader = (unreadable?: "skip" | "fail") => MemoryReader;
+export type NewReader = (unreadable?: "skip" | "fail", readings?: Readings) => MemoryReader;
 
 export const newReader: Provider<NewReader> = derive(
   (memory: MemoryFiles, registry: SchemaRegistry): NewReader =>
-    (unreadable) =>
-      new MemoryReader(memory, registry, unreadable),
+    (unreadable, readings) =>
+      new MemoryReader(memory, registry, unreadable, readings),
   [files, schemas],
 );

@@ -102,6 +102,9 @@ function shortened(all: ListedSession[], known: string[] = []): Pick<ShortList, 
  * change when a log is added, removed or replaced. A log edited in place keeps its position until one of those happens.
  */
 export class SessionCatalog {
+  /** A start asks for the short list a dozen times. */
+  private loaded: { version: string; list: ShortList | undefined } | undefined;
+
   constructor(private readonly files: MemoryFiles) {}
 
   /** By last activity, newest first, with the sessions of `branch` before the others. */
@@ -189,8 +192,12 @@ export class SessionCatalog {
   }
 
   private saved(): ShortList | undefined {
-    const saved = readCache<ShortList>(this.cache("recent"));
-    return saved?.stamp === this.stamp() && Array.isArray(saved.sessions) ? saved : undefined;
+    const [path, stamp] = [this.cache("recent"), this.stamp()];
+    const version = fingerprint(path);
+    if (this.loaded?.version !== version || this.loaded.list?.stamp !== stamp)
+      this.loaded = { version, list: readCache<ShortList>(path) };
+    const saved = this.loaded.list;
+    return saved?.stamp === stamp && Array.isArray(saved.sessions) ? saved : undefined;
   }
 
   private short(): ShortList {
