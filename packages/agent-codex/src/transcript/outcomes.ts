@@ -17,7 +17,8 @@ export function textOf(content: unknown): string {
 export function folderOf(value: unknown): string {
   const given = text(value);
   if (!given.startsWith("file://")) return given;
-  return decoded(given.replace(/^file:\/\/(?:\/(?=[A-Za-z]:)|(?=\/))|^file:/, ""));
+  const path = given.replace(/^file:\/\/(?:\/(?=[A-Za-z]:)|(?=\/))|^file:/, "");
+  return path.includes("%") ? decoded(path) : path;
 }
 
 /** The line that the agent typed, without the shell that the client put round it. */

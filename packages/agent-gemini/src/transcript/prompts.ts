@@ -25,6 +25,7 @@ export function ownWords(message: string): string {
 /** The words of a user's message as the model got them. Beside a tool's result, only a hint typed meanwhile counts. */
 export function sentText({ content }: Fields): string {
   const texts = textsOf(content);
+  if (texts.length === 0) return "";
   const isResult = partsOf(content).some((part) => part.functionResponse);
   return ownWords((isResult ? texts.filter((part) => part.startsWith("User steering update:")) : texts).join("\n"));
 }

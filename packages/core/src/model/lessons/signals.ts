@@ -6,6 +6,12 @@ export type Signal = keyof Cues;
 /** `\b` knows only ASCII, and `\p{L}` is several times slower. */
 const LETTER = "[\\wß-ÿа-яё]";
 
+/**
+ * V8 compiles a pattern to bytecode and then again to machine code, unless its first text is this long. For these
+ * patterns the bytecode takes four times as long to make as the machine code.
+ */
+const LONG_TEXT = " ".repeat(1000);
+
 function patternOf({ cues, spaced }: Language, signals: readonly Signal[]): string {
   const words = signals.map((signal) => cues[signal].replace(/\n\s*/g, "|")).join("|");
   if (!spaced) return words;
@@ -37,6 +43,7 @@ export class Signals {
     if (!pattern) {
       const signals = typeof signal === "string" ? [signal] : signal;
       pattern = new RegExp(this.languages.map((language) => patternOf(language, signals)).join("|"));
+      pattern.test(LONG_TEXT);
       this.patterns.set(signal, pattern);
     }
     return pattern;

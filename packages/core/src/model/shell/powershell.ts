@@ -11,7 +11,7 @@ const CMDLET = /^(?:Get|Set|New|Remove|Copy|Move|Rename|Add|Clear|Out|Select|Whe
 /** For a command that comes without the name of its shell: whether it has what only PowerShell would. */
 export function looksLikePowerShell(command: string): boolean {
   const line = command.slice(0, 2000);
-  if (/<<|\\['"]/.test(line)) return false;
+  if (!/-[A-Z]|& |\$env:|\\/.test(line) || /<<|\\['"]/.test(line)) return false;
   const parts = line.replace(QUOTED, "''").split(/[;|\n]|&&/);
   return parts.some((part) => CMDLET.test(part.trim()) || /^\s*(?:& |\$env:)|(?:^|\s)[\w.:-]+\\[\w.]{2}/.test(part));
 }

@@ -44,10 +44,13 @@ function recovered(line: string, opening: string | undefined): Fields | undefine
 
 /** No file stays open between chunks: a session may have hundreds of sub-agents, all read in step. */
 export function readAt(path: string, position: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(length);
+  return readInto(Buffer.allocUnsafe(length), path, position);
+}
+
+function readInto(buffer: Buffer, path: string, position: number): Buffer {
   const file = openSync(path, "r");
   try {
-    return buffer.subarray(0, readSync(file, buffer, 0, length, position));
+    return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, position));
   } finally {
     closeSync(file);
   }
@@ -61,15 +64,19 @@ export function* linesFrom(path: string, offset: number, opening?: string): Gene
   let start = offset;
   let position = offset;
   let pieces: Buffer[] = [];
+  let buffer = Buffer.alloc(0);
   for (let size = FIRST_CHUNK; ; size = Math.min(size * 2, LARGEST_CHUNK)) {
-    const chunk = readAt(path, position, size);
+    // A new buffer for each chunk would keep the garbage collector busy.
+    if (buffer.length < size) buffer = Buffer.allocUnsafe(size);
+    const chunk = readInto(buffer, path, position);
     if (chunk.length === 0) break;
     let from = 0;
     for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, from)) {
       const end = position + at + 1;
-      const whole = pieces.length > 0 ? Buffer.concat([...pieces, chunk.subarray(0, at)]) : chunk.subarray(from, at);
+      const whole = pieces.length > 0 ? Buffer.concat([...pieces, chunk.subarray(0, at)]) : undefined;
       // Trimming also takes off a byte order mark.
-      const line = end - start > MAX_RECORD_BYTES ? "too long" : whole.toString().trim();
+      const line =
+        end - start > MAX_RECORD_BYTES ? "too long" : (whole?.toString() ?? chunk.toString("utf8", from, at)).trim();
       const record = line ? parseObject(line) : {};
       if (!record) yield { record, start, end };
       const found = record ?? recovered(line, opening);
@@ -80,7 +87,7 @@ export function* linesFrom(path: string, offset: number, opening?: string): Gene
     }
     position += chunk.length;
     if (position - start > MAX_RECORD_BYTES) pieces = [];
-    else if (from < chunk.length) pieces.push(chunk.subarray(from));
+    else if (from < chunk.length) pieces.push(Buffer.from(chunk.subarray(from)));
   }
   const record = parseObject(Buffer.concat(pieces).toString().trim());
   if (record) yield { record, start, end: position };
