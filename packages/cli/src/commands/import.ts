@@ -1,5 +1,4 @@
-import type { ImportResult } from "@cpr-memory/core/features/transfer";
-import { imports } from "@cpr-memory/core/features/transfer";
+import { type ImportResult, imports } from "@cpr-memory/core/features/transfer";
 import { counted } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
@@ -8,11 +7,13 @@ import { output, warn } from "../terminal/output.ts";
 
 function describe({ imported }: ImportResult, dryRun: boolean | undefined): string {
   if (imported.length === 0) return "There is nothing new to import.";
-  const rows = imported.map(({ source, path, entries }) => [
-    `  ${source}`,
-    `→ ${path}`,
-    counted(entries, "entry", "entries"),
-  ]);
+  const rows = imported.map(({ source, path, entries, tasks, decisions, plain }) => {
+    const understood = /\/TODO\.md$/.test(path)
+      ? counted(tasks, "task")
+      : /\/DECISIONS\.log$/.test(path) && counted(decisions, "decision");
+    const rest = plain > 0 ? `, and ${counted(plain, "passage")} kept as plain text` : "";
+    return [`  ${source}`, `→ ${path}`, understood ? understood + rest : counted(entries, "entry", "entries")];
+  });
   return `${dryRun ? "This would be imported" : "Imported"}:\n${columns(rows)}`;
 }
 

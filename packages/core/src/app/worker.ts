@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Lazy, Provider } from "../base/container.ts";
-import { lazy, provide } from "../base/container.ts";
+import { type Lazy, lazy, type Provider, provide } from "../base/container.ts";
 import { readCache } from "../base/files/read.ts";
 import { writeCache } from "../base/files/write.ts";
 import { type Capture, capture } from "../features/capture/capture.ts";
@@ -9,6 +8,7 @@ import { type RecallBuilder, recallBuilder } from "../features/recall/builder.ts
 import { type KnownBuilder, knownBuilder } from "../features/recall/known-builder.ts";
 import { type MemorySearch, memorySearch } from "../features/search/memory-search.ts";
 import type { Sync } from "../features/sync/sync.ts";
+import { type Imports, imports } from "../features/transfer/imports.ts";
 import type { Settings } from "../model/settings.ts";
 import { settings, stateDir } from "../workspace/context.ts";
 import { type Lessons, lessons } from "../workspace/memory/lessons.ts";
@@ -32,6 +32,7 @@ export class Worker {
     private readonly failures: FailureLog,
     private readonly lessons: Lessons,
     private readonly search: MemorySearch,
+    private readonly imports: Imports,
     private readonly sync: Lazy<Sync>,
   ) {}
 
@@ -45,6 +46,7 @@ export class Worker {
 
   /** What follows every round of jobs. `isIdle` turns false when there is something more urgent than waiting. */
   async upkeep(isIdle: () => boolean): Promise<void> {
+    await this.attempt("importing the agents' own notes", () => this.imports.follow());
     await this.rebuild();
     if (!this.settings.sync.auto || !(await this.untilDue(isIdle))) return;
     // A remote that fails is no failure of a hook: the sync's own status has it.
@@ -102,5 +104,6 @@ export const worker: Provider<Worker> = provide(Worker, [
   failures,
   lessons,
   memorySearch,
+  imports,
   lazy(async () => (await import("./sync.ts")).sync),
 ]);

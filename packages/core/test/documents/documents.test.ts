@@ -48,12 +48,15 @@ describe("tasks are found as people write them", () => {
     ]);
   });
 
-  test("but not in code, a comment or a link", () => {
+  test("but not in code or a comment, and a link is no box", () => {
     expect(
       tasks(
         "```\n- [ ] a\n```\n\n<!--\n- [ ] b\n-->\n\n- [x](http://example.com) c\n- real\n  ~~~\n  - [ ] d\n  ~~~\n",
       ),
-    ).toEqual([]);
+    ).toEqual([
+      ["[x](http://example.com) c", "pending"],
+      ["real", "pending"],
+    ]);
   });
 
   test("and a nested task's fields are not its parent's", () => {

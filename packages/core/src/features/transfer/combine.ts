@@ -6,7 +6,7 @@ import {
   parseDocument,
   sourceOf,
 } from "../../model/documents/document.ts";
-import { appendBlock, insertBlock } from "../../model/documents/edit.ts";
+import { appendBlock, formatItem, insertBlock } from "../../model/documents/edit.ts";
 import { derivedId } from "../../model/documents/ids.ts";
 import { trimmedEnd } from "../../model/documents/lines.ts";
 import { labelOf } from "../../model/documents/schemas/notes.ts";
@@ -30,8 +30,31 @@ export function withIds(document: Document, path: string): Document {
   return parseDocument(document.schema, text + document.source.slice(at));
 }
 
+/** A row cannot take an id or a field, or be added without its table, so each becomes a task or a decision of its own. */
+export function withoutTables(document: Document): Document {
+  let text = document.source;
+  for (const table of document.blocks.filter(({ type }) => type === "table").reverse()) {
+    const rows = document.entries.filter(({ from }) => from > table.from && from < table.to);
+    if (rows.length === 0 || rows.length < table.to - table.from - 2) continue;
+    const entries = rows.map(({ kind, title, checked, implied }) => {
+      const fields = Object.entries(implied?.fields ?? {}).map(([name, value]) => [
+        name.replace(/^./, (first) => first.toUpperCase()),
+        value,
+      ]);
+      return formatItem(kind === "task" ? `[${checked ? "x" : " "}] ${title}` : title, Object.fromEntries(fields));
+    });
+    text = `${text.slice(0, offsetOf(document, table.from))}${entries.join("\n")}\n${text.slice(offsetOf(document, table.to))}`;
+  }
+  return text === document.source ? document : parseDocument(document.schema, text);
+}
+
+/** What the ledger knows a part by. It changes with any of its words. */
+export function markOf(path: string, { text }: Entry): string {
+  return derivedId(`${path}\n${normalise(text)}`, 10);
+}
+
 /** A label or a rule only frames the entries round it. */
-const isFrame = ({ kind, text }: Entry): boolean =>
+export const isFrame = ({ kind, text }: Entry): boolean =>
   kind === "text" && (labelOf(text)?.rest === "" || /^\W*$/.test(text));
 
 /** Headings match by their path, apart from the file's title. */
@@ -52,20 +75,20 @@ function addUnder(document: Document, heading: Entry | undefined, body: string):
 
 /**
  * Adds the parts of `incoming` that `existing` lacks, each under its own heading. Nothing of `existing` changes.
- * `archived` holds the ids of entries that were here once and have been tidied away.
+ * `wasHere` says whether a part was here once, and has been tidied away or deleted.
  */
 export function combine(
   existing: Document,
   incoming: Document,
-  archived: ReadonlySet<string>,
-): { document: Document; added: number } {
+  wasHere: (part: Entry) => boolean,
+): { document: Document; added: Entry[] } {
   const wordsOf = ({ kind, text, title, checked, section }: Entry): string =>
     kind === "task"
       ? normalise(title, checked)
       : `${existing.schema.name === "notes" ? section.at(-1) : ""} ${normalise(text)}`;
   const known = new Set([...existing.parts, ...existing.entries].flatMap((part) => [part.id, wordsOf(part)]));
   const isNew = (part: Entry): boolean =>
-    !known.has(wordsOf(part)) && !(part.id && (known.has(part.id) || archived.has(part.id)));
+    !known.has(wordsOf(part)) && !(part.id && known.has(part.id)) && !wasHere(part);
 
   const sections: { heading?: Entry; parts: Entry[] }[] = [{ parts: [] }];
   for (const part of incoming.parts) {
@@ -73,7 +96,7 @@ export function combine(
     else if (isFrame(part) || isNew(part)) sections.at(-1)?.parts.push(part);
   }
   let document = existing;
-  let added = 0;
+  const added: Entry[] = [];
   for (const [index, { heading, parts }] of sections.entries()) {
     const kept = parts.filter(
       (part, at) => !isFrame(part) || (labelOf(part.text) && parts[at + 1] && !isFrame(parts[at + 1] as Entry)),
@@ -93,7 +116,7 @@ export function combine(
       (part, at) => `${at > 0 && kept[at - 1]?.to !== part.from ? "\n" : ""}${sourceOf(incoming, part).trimEnd()}`,
     );
     document = addUnder(document, heading, lines.join("\n"));
-    added += kept.filter((part) => !isFrame(part)).length;
+    added.push(...kept.filter((part) => !isFrame(part)));
   }
   return { document, added };
 }

@@ -2,7 +2,8 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { type Provider, provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { counted } from "../../base/wording.ts";
-import { parseDocument } from "../../model/documents/document.ts";
+import { type Document, type Entry, parseDocument } from "../../model/documents/document.ts";
+import { removeLines } from "../../model/documents/edit.ts";
 import { derivedId } from "../../model/documents/ids.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { redact } from "../../model/secrets/redact.ts";
@@ -11,14 +12,22 @@ import { schemas } from "../../workspace/memory/documents.ts";
 import { type EventLog, events } from "../../workspace/memory/event-log.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { templateFor } from "../../workspace/memory/templates.ts";
-import { combine, withIds } from "./combine.ts";
+import { combine, isFrame, markOf, withIds, withoutTables } from "./combine.ts";
 import type { Incoming } from "./incoming.ts";
 import type { Source } from "./read-source.ts";
 import { withoutSamples } from "./samples.ts";
 
 export interface ImportResult {
-  /** Each memory file that gains something. */
-  imported: { source: string; path: string; space: Space; entries: number }[];
+  /** Each memory file that gains something. `plain` counts what was kept as text, where tasks or decisions were expected. */
+  imported: {
+    source: string;
+    path: string;
+    space: Space;
+    entries: number;
+    tasks: number;
+    decisions: number;
+    plain: number;
+  }[];
   skipped: string[];
 }
 
@@ -64,15 +73,23 @@ export class Importer {
       const id = derivedId(`${item.file.path}\n${item.text}`, 10);
       if (!item.exact && seen.has(id)) continue;
       try {
-        const { text, entries } = await this.combined(
+        const { text, added, marks } = await this.combined(
           item,
           texts.get(item.file.path) ?? this.files.read(item.file),
           seen,
         );
         if (text === undefined) continue;
         texts.set(item.file.path, text);
-        result.imported.push({ source: item.source, path: this.files.label(item.file), space, entries });
-        if (!item.exact) lines.push(`- ${item.file.path} <!-- cpr:${id} -->\n`);
+        const count = (kind: string): number => added.filter((part) => part.kind === kind && !isFrame(part)).length;
+        const counts = {
+          entries: added.length,
+          tasks: count("task"),
+          decisions: count("decision"),
+          plain: count("text"),
+        };
+        result.imported.push({ source: item.source, path: this.files.label(item.file), space, ...counts });
+        if (!item.exact)
+          lines.push(`- ${item.file.path} ${[id, ...marks].map((each) => `<!-- cpr:${each} -->`).join(" ")}\n`);
       } catch (error) {
         result.skipped.push(messageOf(error));
       }
@@ -88,17 +105,53 @@ export class Importer {
     { file, text, exact }: Incoming,
     existing: string | undefined,
     archived: ReadonlySet<string>,
-  ): Promise<{ text?: string; entries: number }> {
-    const schema = this.schemas.forPath(file.path);
-    const parsed = parseDocument(schema, await redact(text));
-    const document = exact ? parsed : withIds(withoutSamples(parsed), file.path);
-    if (document.source === existing) return { entries: 0 };
-    if (existing === undefined || existing === templateFor(file)) {
-      const entries = document.parts.filter(({ kind }) => kind !== "heading").length;
-      return { text: entries > 0 || exact ? document.source : undefined, entries };
+  ): Promise<{ text?: string; added: Entry[]; marks: string[] }> {
+    const document = await this.prepared({ source: "", file, text, exact });
+    const { schema } = document;
+    const parts = document.parts.filter(({ kind }) => kind !== "heading");
+    const marks =
+      schema.tier === "L3" ? [] : parts.filter((part) => !isFrame(part)).map((part) => markOf(file.path, part));
+    const wasHere = (part: Entry): boolean =>
+      archived.has(part.id ?? "") || (!exact && archived.has(markOf(file.path, part)));
+    if (document.source === existing) return { added: [], marks };
+    if ((existing === undefined || existing === templateFor(file)) && (exact || !parts.some(wasHere))) {
+      return { text: parts.length > 0 || exact ? document.source : undefined, added: parts, marks };
     }
-    const { document: combined, added } = combine(parseDocument(schema, existing), document, archived);
-    return { text: added > 0 ? combined.source : undefined, entries: added };
+    const { document: combined, added } = combine(parseDocument(schema, existing ?? ""), document, wasHere);
+    return { text: added.length > 0 ? combined.source : undefined, added, marks };
+  }
+
+  private async prepared({ file, text, exact }: Incoming): Promise<Document> {
+    const parsed = parseDocument(this.schemas.forPath(file.path), await redact(text));
+    return exact ? parsed : withIds(withoutTables(withoutSamples(parsed)), file.path);
+  }
+
+  /** Whether an agent's own notes have been imported, on any of the user's machines. */
+  hasAgentNotes(): boolean {
+    return /^- MEMORY\.md /m.test(this.files.read(ledgerOf("private")) ?? "");
+  }
+
+  /**
+   * Takes out what a source held `before` and holds no more, unless it has been edited here. Resolves to what it holds
+   * now, by memory file.
+   */
+  async withdraw({ incoming }: Source, before: Record<string, string[]>): Promise<Record<string, string[]>> {
+    const now: Record<string, string[]> = {};
+    for (const item of incoming) {
+      const { file } = item;
+      const marks = (await this.prepared(item)).parts.map((part) => markOf(file.path, part));
+      const gone = new Set(before[file.path]?.filter((mark) => !marks.includes(mark)));
+      now[file.path] = marks;
+      if (gone.size === 0) continue;
+      await this.files.update(file, (text = "") => {
+        const document = parseDocument(this.schemas.forPath(file.path), text);
+        const stale = document.parts.filter((part) => part.kind !== "heading" && gone.has(markOf(file.path, part)));
+        return stale.length > 0
+          ? stale.reduceRight((rest, part) => removeLines(rest, part), document).source
+          : undefined;
+      });
+    }
+    return now;
   }
 
   private archivedIds(space: Space): Set<string> {

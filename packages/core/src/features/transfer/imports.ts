@@ -1,12 +1,16 @@
 import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { checksum } from "../../base/checksum.ts";
 import { type Provider, provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
+import { cached } from "../../base/files/cache.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { ImportSource, ImportSources } from "../../ports/agent/agent.ts";
 import { project } from "../../workspace/context.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { type Importer, type ImportResult, importer } from "./importer.ts";
-import { earlierSystemsIn, readSource } from "./read-source.ts";
+import { earlierSystemsIn, readSource, type Source } from "./read-source.ts";
 
 function holdsAnything({ path }: ImportSource): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -19,6 +23,7 @@ export class Imports {
     private readonly importer: Importer,
     private readonly agents: Agents,
     private readonly project: Project,
+    private readonly files: MemoryFiles,
   ) {}
 
   async from(path: string, dryRun = false): Promise<ImportResult> {
@@ -26,7 +31,7 @@ export class Imports {
       ...each.personal,
       ...each.sources.map(({ path }) => path),
     ]);
-    return this.importer.import(readSource(path, personal), dryRun);
+    return this.importer.import(this.read(path, personal), dryRun);
   }
 
   /** What has something new to import, and a message for each source that was left out. */
@@ -53,6 +58,29 @@ export class Imports {
     return { found, remarks };
   }
 
+  /** Brings in what the agents have since written in their own notes, for a user who has imported those once. */
+  async follow(): Promise<void> {
+    if (!this.importer.hasAgentNotes()) return;
+    for (const { path, sharedWith } of (await this.ofAgents())
+      .flatMap(({ sources }) => sources)
+      .filter(holdsAnything)) {
+      const cache = cached<{ stamp: number; held: Record<string, string[]> }>(
+        join(this.project.stateDir, "cache", `followed-${checksum(path)}.json`),
+        [path],
+      );
+      const source = this.read(path, [path]);
+      const stamp = checksum(JSON.stringify(source.incoming));
+      if (cache.value?.stamp === stamp || sharedWith?.()) continue;
+      const held = await this.importer.withdraw(source, cache.value?.held ?? {});
+      await this.importer.import(source);
+      cache.save({ stamp, held });
+    }
+  }
+
+  private read(path: string, personal: string[]): Source {
+    return readSource(path, personal, { root: this.project.root, absolute: (file) => this.files.absolute(file) });
+  }
+
   private async ofAgents(): Promise<ImportSources[]> {
     const { checkout, mainRoot } = this.project;
     const all = await this.agents.all();
@@ -62,4 +90,4 @@ export class Imports {
   }
 }
 
-export const imports: Provider<Imports> = provide(Imports, [importer, agents, project]);
+export const imports: Provider<Imports> = provide(Imports, [importer, agents, project, files]);

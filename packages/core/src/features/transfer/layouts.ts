@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { DECISIONS, type FileRef, NOTES, SCRATCHPAD, slugOf, TODO, vaultFolder } from "../../model/spaces.ts";
+import { isAdr, isBesideAdrs, isCursorRule } from "./other-tools.ts";
 import { isDatedLog } from "./session-logs.ts";
 
 export type Destination =
   | { type: "file"; file: FileRef }
   | { type: "session"; space: "shared" | "private" }
-  | { type: "decisions-json" }
+  | { type: "decisions-json" | "adr" | "cursor-rule" }
   /** It is rebuilt, or belongs to the earlier tool. */
   | { type: "nothing" };
 
@@ -13,8 +14,8 @@ export type Destination =
 export type Audience = "shared" | "private";
 
 const WORKING_FILES: [RegExp, FileRef][] = [
-  [/^to-?dos?\.md$/i, TODO],
-  [/^decisions\.(?:log|md)$/i, DECISIONS],
+  [/^(?:to-?dos?|tasks|backlog|progress)\.(?:md|txt)$/i, TODO],
+  [/^decision(?:s|s?[-_ ]?log)\.(?:log|md|txt)$/i, DECISIONS],
   [/^notes\.md$/i, NOTES],
   [/^scratchpad\.md$/i, SCRATCHPAD],
 ];
@@ -29,11 +30,15 @@ function safePath(path: string): string {
   return path.split("/").map(safe).join("/");
 }
 
-/** Where a file goes, by its path inside the folder of an earlier system. Undefined if it is not notes. */
-export function destinationOf(path: string, audience: Audience): Destination | undefined {
-  const name = posix.basename(path);
+/** Where a file goes, by its path inside the folder of an earlier system. Undefined if it is not notes. One that
+ * was `named` alone is also known by the end of its name, such as `shop-decisions.md`. */
+export function destinationOf(path: string, audience: Audience, named = false): Destination | undefined {
+  const name = posix.basename(path).replace(/^to-?do$/i, "TODO.md");
   const to = (file: FileRef): Destination => ({ type: "file", file });
   if (/^decisions\.json$/i.test(name)) return { type: "decisions-json" };
+  if (name === "cpr.mdc" || isBesideAdrs(path)) return { type: "nothing" };
+  if (isCursorRule(path)) return { type: "cursor-rule" };
+  if (isAdr(path) && audience === "shared") return { type: "adr" };
   if (!/\.(?:md|markdown|log|txt)$/i.test(name)) return undefined;
 
   const [, vault] = path.match(/(?:^|\/)(?:vault|archive)\/(.+)$/i) ?? [];
@@ -47,9 +52,10 @@ export function destinationOf(path: string, audience: Audience): Destination | u
   if (kind) return to({ space: audience, path: `knowledge/${kind}/${safePath(name)}` });
   if (/^(?:memory\/)?memory\.md$/i.test(path)) return to({ space: audience, path: "MEMORY.md" });
 
-  const working = WORKING_FILES.find(([pattern]) => pattern.test(path.replace(/^memory\//, "")))?.[1];
+  const names = named ? [name, name.replace(/^.*[-_. ](?=.+\.)/, "")] : [path.replace(/^memory(?:[-_]bank)?\//, "")];
+  const working = WORKING_FILES.find(([pattern]) => names.some((each) => pattern.test(each)))?.[1];
   if (working && (audience === "shared" || working.space === "private")) return to(working);
-  const topic = safePath(path.replace(/^(?:memory\/)?(?:topics\/)?/, "").replace(/\.\w+$/, ".md"));
+  const topic = safePath(path.replace(/^(?:memory(?:[-_]bank)?\/)?(?:topics\/)?/, "").replace(/\.\w+$/, ".md"));
   return to({ space: PERSONAL.test(path) ? "private" : audience, path: `topics/${topic}` });
 }
 
@@ -58,4 +64,10 @@ export function withPointersMoved(text: string, moved: Map<string, string>): str
   return text.replace(/(?<=^|[\s(`"'<])(?:\.\/)?([\w%./-]+\.(?:md|log|txt))\b/gm, (written, path: string) => {
     return moved.get(path) ?? moved.get(path.replace(/^memory\//, "")) ?? written;
   });
+}
+
+/** The text with each relative link's target replaced. `follow` gives undefined for one that is to stay. */
+export function withLinksFollowed(text: string, follow: (target: string) => string | undefined): string {
+  const link = /(\]\(|^\[[^\]\n]+\]: +)((?:mdc:)?[^\s:#()<>]+)(?=[#)\s]|$)/gm;
+  return text.replace(link, (_, lead: string, target: string) => lead + (follow(target) ?? target));
 }

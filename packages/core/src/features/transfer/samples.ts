@@ -1,4 +1,5 @@
 import { type Document, type Entry, parseDocument, sourceOf } from "../../model/documents/document.ts";
+import { BOILERPLATE } from "../../model/documents/schemas/decision-layouts.ts";
 import { decisionOf } from "../../model/documents/schemas/decisions.ts";
 import { labelOf, noteText } from "../../model/documents/schemas/notes.ts";
 import { CHECKBOX } from "../../model/documents/schemas/todo.ts";
@@ -12,7 +13,11 @@ const levelOf = ({ kind, text }: Entry): number => (kind === "heading" ? (text.m
 function isPlaceholder(part: Entry): boolean {
   const words = part.kind === "decision" ? decisionOf(part).title : noteText(part).split("\n", 1)[0];
   const undated = words?.replace(/ \(Completed: YYYY-MM-DD\)$/, "") ?? "";
-  return /^\[[^\]]*\]$/.test(undated) || /\[(?:YYYY-MM-DD[^\]]*|Timestamp)\]/.test(part.text);
+  return (
+    (part.kind === "text" && BOILERPLATE.test(part.text)) ||
+    /^\[[^\]]*\]$/.test(undated) ||
+    /\[(?:YYYY-MM-DD[^\]]*|Timestamp)\]/.test(part.text)
+  );
 }
 
 /** The guidelines and their examples. Tasks that someone appended below them are theirs, and stay. */

@@ -64,8 +64,8 @@ function toEntry(outline: Outline, span: Span, nested: Span[], section: string[]
   );
   const first = text.split("\n", 1)[0] ?? "";
   const [lead = "", box] = LEAD.exec(first) ?? [];
-  const title = first.slice(lead.length).trim();
-  const checked = box === undefined ? undefined : box.toLowerCase() === "x";
+  const title = span.implied?.title ?? first.slice(lead.length).trim();
+  const checked = box === undefined ? span.implied?.checked : box.toLowerCase() === "x";
   return {
     ...span,
     ...stamp,
@@ -145,5 +145,6 @@ export function offsetOf({ lines, source }: Document, line: number): number {
 /** The value of the first of these fields that the entry has. */
 export function fieldOf(entry: Entry, ...names: string[]): string | undefined {
   const wanted = names.map(fieldName);
-  return entry.fields.find(({ name }) => wanted.includes(name))?.value;
+  const written = entry.fields.find(({ name }) => wanted.includes(name))?.value;
+  return written ?? wanted.map((name) => entry.implied?.fields?.[name]).find(Boolean);
 }

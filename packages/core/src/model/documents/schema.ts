@@ -9,6 +9,8 @@ export interface Span {
   kind: string;
   from: number;
   to: number;
+  /** What the entry's place in the file says of it, where its own first line and fields do not. */
+  implied?: { title?: string; checked?: boolean; fields?: Record<string, string> };
 }
 
 /** One kind of memory file. Editing, linting, the brief, search and merging all work from this description. */

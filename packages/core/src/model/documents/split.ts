@@ -1,6 +1,8 @@
+import { oneLine } from "../../base/wording.ts";
 import { trimmedEnd } from "./lines.ts";
 import type { Block, Outline } from "./outline.ts";
 import type { Span } from "./schema.ts";
+import { withoutMarks } from "./stamp.ts";
 
 /** The templates of earlier tools explain themselves under this heading. What it holds is nobody's memory. */
 const GUIDANCE = /^usage guidelines$/i;
@@ -49,4 +51,18 @@ export function runs(outline: Outline, kind: string, starts: (block: Block) => b
 /** An entry for each heading of this level, with all that lies under it. */
 export function headingSections(outline: Outline, kind: string, level: number): Span[] {
   return runs(outline, kind, (block) => block.level === level);
+}
+
+/** A block's words on one line, without its bullet or heading mark. */
+export function blockText({ lines }: Outline, { from, to }: Pick<Block, "from" | "to">): string {
+  const text = lines.slice(from, to).map(({ visible }) => visible);
+  return oneLine(withoutMarks(text.join("\n"))).replace(/^(?:#{1,6}|[-*+]|\d{1,9}[.)])(?: |$)/, "");
+}
+
+/** The blocks under the heading at `index`, up to the next heading that is no deeper. */
+export function blocksUnder(blocks: Block[], index: number): Block[] {
+  const level = blocks[index]?.level ?? 0;
+  let end = index + 1;
+  while (end < blocks.length && !(blocks[end]?.level && (blocks[end] as Block).level <= level)) end++;
+  return blocks.slice(index + 1, end);
 }

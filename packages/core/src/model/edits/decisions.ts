@@ -3,6 +3,7 @@ import { appendBlock, hanging, setFields } from "../documents/edit.ts";
 import { idOf } from "../documents/ids.ts";
 import { decisionOf } from "../documents/schemas/decisions.ts";
 import { type Stamp, stamped } from "../documents/stamp.ts";
+import { isRow } from "../documents/table.ts";
 import type { Found } from "./find.ts";
 
 export interface NewDecision {
@@ -22,7 +23,7 @@ export function formatDecision({ title, time, fields }: NewDecision): string {
 export function addDecision(document: Document, decision: NewDecision, replaced: Found[], stamp: Stamp): Document {
   let edited = document;
   for (const { stored } of replaced.toSorted((a, b) => b.stored.from - a.stored.from)) {
-    edited = setFields(edited, stored, { "Superseded By": stamp.id }).document;
+    if (!isRow(document, stored)) edited = setFields(edited, stored, { "Superseded By": stamp.id }).document;
   }
   const Supersedes = replaced.map(({ shown }) => `${decisionOf(shown).title} (${idOf(shown)})`).join("\n");
   return appendBlock(

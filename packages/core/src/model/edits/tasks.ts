@@ -1,3 +1,4 @@
+import { CprError } from "../../base/errors.ts";
 import { type Document, type Entry, fieldOf, sourceOf } from "../documents/document.ts";
 import {
   appendToSection,
@@ -11,6 +12,7 @@ import {
 } from "../documents/edit.ts";
 import { TASK_SECTIONS, type TaskStatus, withTick } from "../documents/schemas/todo.ts";
 import { type Stamp, stamped } from "../documents/stamp.ts";
+import { isRow } from "../documents/table.ts";
 
 export interface TaskDetails {
   blockedBy?: string;
@@ -43,7 +45,9 @@ export interface TaskChange extends TaskDetails {
 function place(document: Document, status: TaskStatus, item: string): Document {
   const section = [TASK_SECTIONS[status], TASK_SECTIONS.pending].find((each) => findSection(document, each));
   if (section) return appendToSection(document, section, item);
-  const lastOpen = document.parts.findLast(({ kind, checked }) => kind === "task" && !checked);
+  const lastOpen = document.parts.findLast(
+    ({ kind, checked, text }) => kind === "task" && !checked && !/^[#|]/.test(text),
+  );
   return lastOpen ? insertBlock(document, lastOpen.to, item) : appendToSection(document, TASK_SECTIONS.pending, item);
 }
 
@@ -64,7 +68,10 @@ function moveToSection(document: Document, task: Entry, status: TaskStatus): Doc
     const heading = findSection(document, TASK_SECTIONS[each]);
     return heading !== undefined && task.from > heading.from && task.from < endOfSection(document, heading);
   };
-  const movable = document.parts.includes(task) && (["pending", "blocked", "done"] as const).some(within);
+  const movable =
+    document.parts.includes(task) &&
+    !task.text.startsWith("#") &&
+    (["pending", "blocked", "done"] as const).some(within);
   if (!movable || within(status) || !findSection(document, TASK_SECTIONS[status])) return document;
   const text = sourceOf(document, task).replace(/\r?\n$/, "");
   return appendToSection(removeLines(document, task), TASK_SECTIONS[status], text);
@@ -73,8 +80,14 @@ function moveToSection(document: Document, task: Entry, status: TaskStatus): Doc
 export function changeTask(document: Document, task: Entry, change: TaskChange): Document {
   const { status, today } = change;
   const done = status === "done";
-  const ticked = task.checked === done ? document : replaceText(document, task.from, (line) => withTick(line, done));
-  const hasStatus = fieldOf(task, "status") !== undefined;
+  if (isRow(document, task)) {
+    throw new CprError(`That task is a row of a table. Change it at line ${task.from + 1} of TODO.md.`);
+  }
+  // A list item is given a box. A heading can have none, so its status is written down.
+  const isHeading = task.text.startsWith("#");
+  const ticked =
+    task.checked === done || isHeading ? document : replaceText(document, task.from, (line) => withTick(line, done));
+  const hasStatus = isHeading || fieldOf(task, "status") !== undefined;
   const edited = setFields(ticked, task, {
     Status: hasStatus || status === "in-progress" || status === "blocked" ? status : undefined,
     Started: status === "in-progress" && !fieldOf(task, "started") ? today : undefined,

@@ -1,9 +1,10 @@
 import { type DatedLine, datedLine, OPENS_WITH_DATE } from "../dated-line.ts";
 import { type Entry, fieldOf, normalise } from "../document.ts";
 import type { Block, Outline } from "../outline.ts";
-import type { DocumentSchema } from "../schema.ts";
-import { runs } from "../split.ts";
+import type { DocumentSchema, Span } from "../schema.ts";
+import { blockText, runs } from "../split.ts";
 import { withoutMarks } from "../stamp.ts";
+import { BOILERPLATE, headedFields, labelledDecisions, plainDecisions } from "./decision-layouts.ts";
 
 const REASONED = /^\W*(?:rationale|decision|why|reason|alternatives?|status)\b[^:\n]{0,20}:/i;
 /** A line that stops in mid-sentence, so that a date on the next one is only where the text was wrapped. */
@@ -62,6 +63,12 @@ function decisionStarts(outline: Outline): Set<Block> {
   return starts;
 }
 
+function withHeadedFields(outline: Outline, span: Span): Span {
+  if (!outline.lines[span.from]?.visible.startsWith("#")) return span;
+  const inside = outline.blocks.filter(({ from }) => from > span.from && from < span.to);
+  return { ...span, implied: { fields: headedFields(outline, inside) } };
+}
+
 export const decisionsSchema: DocumentSchema = {
   name: "decisions",
   paths: ["DECISIONS.log"],
@@ -69,6 +76,9 @@ export const decisionsSchema: DocumentSchema = {
   fields: [
     "Rationale",
     "Why",
+    "Reason",
+    "Reasoning",
+    "Decision",
     "Alternatives",
     "Impact",
     "Consequences",
@@ -83,8 +93,25 @@ export const decisionsSchema: DocumentSchema = {
   ],
   opener: OPENS_WITH_DATE,
   split(outline) {
+    const taken = new Uint8Array(outline.lines.length);
+    const take = (spans: Span[]): Span[] => {
+      for (const { from, to } of spans) taken.fill(1, from, to);
+      return spans;
+    };
+    const isDated = (block: Block): boolean =>
+      block.type === "paragraph" && Boolean(openingDate(outline, block)?.bracketed);
+    const isOwn = (block: Block): boolean =>
+      !taken[block.from] && !BOILERPLATE.test(blockText(outline, block).slice(0, 100));
+    const labelled = take(labelledDecisions(outline, isDated));
     const starts = decisionStarts(outline);
-    return runs(outline, "decision", (block) => starts.has(block));
+    const rest = {
+      ...outline,
+      blocks: outline.blocks.map((block) => (taken[block.from] ? { ...block, level: 1 } : block)),
+    };
+    const marked = take(runs(rest, "decision", (block) => starts.has(block) && isOwn(block))).map((span) =>
+      withHeadedFields(outline, span),
+    );
+    return [...labelled, ...marked, ...plainDecisions(outline, isOwn)];
   },
   lint: (entry) => (decisionOf(entry).title ? [] : ["it has no title"]),
 };
@@ -93,7 +120,8 @@ export function decisionOf(entry: Entry): { title: string; time: string | undefi
   const { title = entry.title, time } = datedLine(entry.title) ?? {};
   // A date on a line of its own has its title below it.
   const below = entry.fields[0]?.from === entry.from + 1 ? undefined : entry.text.split("\n", 2)[1]?.trim();
-  return { title: title || (below ?? ""), time, rationale: fieldOf(entry, "rationale", "why", "reason") };
+  const rationale = fieldOf(entry, "rationale", "why", "reason", "reasoning") ?? fieldOf(entry, "context");
+  return { title: title || (below ?? ""), time: time ?? datedLine(fieldOf(entry, "date") ?? "")?.time, rationale };
 }
 
 /** The decisions that say they no longer hold, and those that a `Supersedes` line names by id or by title. */
@@ -103,10 +131,13 @@ export function supersededAmong(entries: Entry[]): Set<Entry> {
     for (const line of fieldOf(entry, "supersedes")?.split("\n") ?? []) {
       const id = line.match(/\(([a-z\d]{6,})\)$/)?.[1];
       named.set(id ?? normalise(line), entry);
+      // A row of a table has no id of its own, and no room to say that it was superseded.
+      if (id) named.set(`|${normalise(line.replace(/\(\w+\)$/, ""))}`, entry);
     }
   }
   const replaced = (entry: Entry): boolean => {
-    const successor = named.get(entry.key) ?? named.get(normalise(decisionOf(entry).title));
+    const successor =
+      named.get(entry.key) ?? named.get((entry.text.startsWith("|") ? "|" : "") + normalise(decisionOf(entry).title));
     return successor !== undefined && successor !== entry;
   };
   const withdrawn = (entry: Entry): boolean =>

@@ -1,8 +1,10 @@
+import { printable } from "../../../base/wording.ts";
 import { type Entry, fieldOf } from "../document.ts";
 import type { Section } from "../edit.ts";
 import type { Block, Outline } from "../outline.ts";
 import type { DocumentSchema, Span } from "../schema.ts";
 import { contentBlocks, spanOf } from "../split.ts";
+import { boxlessTasks } from "./boxless-tasks.ts";
 
 export const TASK_STATUSES = ["in-progress", "blocked", "pending", "done"] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
@@ -25,6 +27,7 @@ const STORED_BOX = /(?<![^\P{Cc}\t])\[((?:\p{Cc}[[(][\d;]*[A-Za-z])*)[\sxX]?((?:
 
 /** A task's first line, with its box ticked or cleared. */
 export function withTick(line: string, ticked: boolean): string {
+  if (!CHECKBOX.test(printable(line))) return line.replace(/^[\s>]*(?:[-*+]|\d+[.)])\s+/, `$&[${ticked ? "x" : " "}] `);
   return line.replace(STORED_BOX, `[$1${ticked ? "x" : " "}$2]`);
 }
 
@@ -50,7 +53,7 @@ export function taskStatus(entry: Entry): TaskStatus {
   const blocker = fieldOf(entry, "blocked by");
   if (blocker && !/^none\W*$/i.test(blocker)) return "blocked";
   if (entry.section.some((heading) => BLOCKED.pattern?.test(heading))) return "blocked";
-  return entry.section.some((heading) => /\bin[ -]progress\b/i.test(heading)) ? "in-progress" : "pending";
+  return entry.section.some((heading) => /\bin[ -]progress\b|^\W*doing\W*$/i.test(heading)) ? "in-progress" : "pending";
 }
 
 /** The day that a task was completed, if it says. */
@@ -74,7 +77,10 @@ export const todoSchema: DocumentSchema = {
     "Learnings",
     "Completed",
   ],
-  split: (outline) => taskSpans(outline),
+  split: (outline) => [
+    ...taskSpans(outline),
+    ...boxlessTasks(outline, (block) => taskSpans(outline, [block]).length > 0),
+  ],
   lint: (entry) =>
     fieldOf(entry, "status") && !writtenStatus(entry) ? [`its status is not one of ${TASK_STATUSES.join(", ")}`] : [],
 };
