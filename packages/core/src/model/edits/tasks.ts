@@ -83,11 +83,11 @@ export function changeTask(document: Document, task: Entry, change: TaskChange):
   if (isRow(document, task)) {
     throw new CprError(`That task is a row of a table. Change it at line ${task.from + 1} of TODO.md.`);
   }
-  // A list item is given a box. A heading can have none, so its status is written down.
-  const isHeading = task.text.startsWith("#");
+  // A task without a box has its status written down, so the list keeps its style.
+  const boxless = task.implied !== undefined;
   const ticked =
-    task.checked === done || isHeading ? document : replaceText(document, task.from, (line) => withTick(line, done));
-  const hasStatus = isHeading || fieldOf(task, "status") !== undefined;
+    task.checked === done || boxless ? document : replaceText(document, task.from, (line) => withTick(line, done));
+  const hasStatus = boxless || fieldOf(task, "status") !== undefined;
   const edited = setFields(ticked, task, {
     Status: hasStatus || status === "in-progress" || status === "blocked" ? status : undefined,
     Started: status === "in-progress" && !fieldOf(task, "started") ? today : undefined,

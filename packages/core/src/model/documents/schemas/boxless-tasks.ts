@@ -1,3 +1,4 @@
+import { findFields } from "../fields.ts";
 import type { Block, Outline } from "../outline.ts";
 import type { Span } from "../schema.ts";
 import { blocksUnder, blockText, contentBlocks, spanOf } from "../split.ts";
@@ -14,14 +15,15 @@ const NO_TASKS =
   /^[^\p{L}]*(?:notes?|legend|key|links?|references?|resources|about.*|overview|context|background|guidelines|conventions|format|template|how to .*|usage.*|(?:table of )?contents|status)[^\p{L}]*$/iu;
 const DONE_MARK = /^(?:~~.*~~|[✅✓✔☑]|\W*DONE\b)|(?:[✅✓✔☑]\uFE0F?|[([]done[)\]])$/u;
 const DONE_WORD = /^\W*(?:done|completed?|finished|closed|shipped)\b|^[✅✓✔☑]/iu;
-const STATUS = /^\W*status[*_]*:[*_]*\s+(.+)/i;
-const NOTHING = /^\W*(?:none|nothing(?: yet)?|n\/a|tbd)?\W*$/i;
+const STATUS = new Set(["status"]);
+const NOTHING = /^[^\p{L}\d]*(?:none|nothing(?: yet)?|n\/a|tbd)?\W*$/iu;
 const FIELD = /^(?:\*\*|__)[^*_]{1,40}(?::(?:\*\*|__)|(?:\*\*|__):)/;
 
 /** A status that is written down counts for more than the heading above. */
 function task(outline: Outline, span: Span, title: string, inDone: boolean): Span {
-  const lines = outline.lines.slice(span.from + 1, span.to).map(({ visible }) => STATUS.exec(visible)?.[1]);
-  const status = span.implied?.fields?.status ?? lines.find(Boolean);
+  const below = Array.from({ length: span.to - span.from - 1 }, (_, index) => span.from + 1 + index);
+  const status =
+    span.implied?.fields?.status ?? findFields(outline, below, STATUS).find(({ name }) => name === "status")?.value;
   const checked = status ? DONE_WORD.test(status) : inDone || DONE_MARK.test(title);
   return { ...span, implied: { ...span.implied, checked } };
 }
@@ -53,7 +55,13 @@ export function boxlessTasks(outline: Outline, hasBox: (block: Block) => boolean
       const title = blockText(outline, { from: block.from, to: block.from + 1 });
       if (hasBox(block) || isRemark || NOTHING.test(title) || /^\[[ xX]?\]$/.test(title)) continue;
       spans.push(task(outline, spanOf(block, "task"), title, inDone || announcedDone));
-    } else if (block.level > 1 && !DONE.test(words) && !(TASKS.test(words) && words.split(" ").length < 4)) {
+    } else if (
+      block.level > 1 &&
+      block.to === block.from + 1 &&
+      !NOTHING.test(words) &&
+      !DONE.test(words) &&
+      !(TASKS.test(words) && words.split(" ").length < 4)
+    ) {
       const body = blocksUnder(blocks, index);
       const isGroup = body.some((each) => each.level > 0 || each.type === "table" || hasBox(each));
       const described =

@@ -1,4 +1,3 @@
-import { printable } from "../../../base/wording.ts";
 import { type Entry, fieldOf } from "../document.ts";
 import type { Section } from "../edit.ts";
 import type { Block, Outline } from "../outline.ts";
@@ -27,7 +26,6 @@ const STORED_BOX = /(?<![^\P{Cc}\t])\[((?:\p{Cc}[[(][\d;]*[A-Za-z])*)[\sxX]?((?:
 
 /** A task's first line, with its box ticked or cleared. */
 export function withTick(line: string, ticked: boolean): string {
-  if (!CHECKBOX.test(printable(line))) return line.replace(/^[\s>]*(?:[-*+]|\d+[.)])\s+/, `$&[${ticked ? "x" : " "}] `);
   return line.replace(STORED_BOX, `[$1${ticked ? "x" : " "}$2]`);
 }
 
