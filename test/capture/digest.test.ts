@@ -42,6 +42,11 @@ describe("a digest", () => {
       - **Machine:** laptop
       - **Started:** 2026-03-05T14:20:01+00:00
       - **Last activity:** 2026-03-05T14:20:18+00:00
+      - **Lessons found:** 1
+
+      ## Lessons
+
+      - (rule, user, 2026-03-05T14:20:01+00:00, worth 8) Never use floats.
 
       ## User Requests
 
