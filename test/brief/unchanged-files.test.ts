@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { OpenCodeSession } from "../support/opencode-session.ts";
 import { sandbox } from "../support/setup.ts";
 
 const KEY = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
@@ -35,4 +36,30 @@ test("a secret that is typed into a file between starts is neither shown nor kep
   shop.write({ ".cpr/MEMORY.md": `${MEMORY}- Deploy with ${KEY}\n` });
   for (const _ of ["changed", "unchanged"]) expect((await start()).context).toContain("Deploy with [REDACTED]");
   expect(JSON.stringify(shop.snapshot(".cpr/.state", null))).not.toContain(KEY);
+});
+
+test("after the worker has run, a start finds the changed files already read", async () => {
+  const { shop, start } = shopWith({ ".cpr/MEMORY.md": MEMORY });
+  await start();
+  shop.write({ ".cpr/MEMORY.md": `${MEMORY}- Refunds are negative\n` });
+  await shop.hook("SessionEnd", { reason: "other" });
+  await shop.idle();
+  const { context, loaded } = await start();
+  expect(context).toContain("Refunds are negative");
+  expect(loaded).not.toContain("redaction");
+});
+
+test("a start opens OpenCode's database only when it has changed", async () => {
+  const { shop, start } = shopWith({});
+  const session = new OpenCodeSession(shop.dir).prompt("Fix the totals").reply("Half done.");
+  session.save(shop.machine.home);
+  expect((await start()).context).toContain("Fix the totals");
+  await shop.idle();
+  await start();
+  expect((await start()).loaded).not.toContain("libsql");
+  session.prompt("Round the tax too").reply("Done.").save(shop.machine.home);
+  const { context, loaded } = await start();
+  expect(context).toContain("Round the tax too");
+  expect(loaded).toContain("libsql");
+  await shop.idle();
 });

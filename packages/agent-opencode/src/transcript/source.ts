@@ -38,6 +38,18 @@ class OpenCodeSessions implements TranscriptSource {
     return id && store?.session(id)?.directory;
   }
 
+  /** Opening a database loads a native module. A write lands in its log first. An old client's folder does not tell. */
+  storeStamp(): string | undefined {
+    const stores = this.stores();
+    if (!stores.every((path) => statSync(path, { throwIfNoEntry: false })?.isFile())) return undefined;
+    // Reading may leave an empty log where there was none, and set its owner, which changes its ctime.
+    const stampOf = (path: string): string => {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      return stats?.size ? `${stats.ino}:${stats.size}:${stats.mtimeMs}` : "";
+    };
+    return stores.map((path) => `${stampOf(path)} ${stampOf(`${path}-wal`)}`).join();
+  }
+
   stat(transcript: string): { signature: string; modified: number } | undefined {
     const { store, id } = this.located(transcript) ?? {};
     if (!id) {

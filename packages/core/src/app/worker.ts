@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Lazy, lazy, type Provider, provide } from "../base/container.ts";
 import { readCache } from "../base/files/read.ts";
 import { writeCache } from "../base/files/write.ts";
+import { type Briefer, newBriefer } from "../features/brief/briefer.ts";
 import { type Capture, capture } from "../features/capture/capture.ts";
 import { type RecallBuilder, recallBuilder } from "../features/recall/builder.ts";
 import { type KnownBuilder, knownBuilder } from "../features/recall/known-builder.ts";
@@ -33,6 +34,7 @@ export class Worker {
     private readonly lessons: Lessons,
     private readonly search: MemorySearch,
     private readonly imports: Imports,
+    private readonly newBriefer: () => Briefer,
     private readonly sync: Lazy<Sync>,
   ) {}
 
@@ -68,6 +70,7 @@ export class Worker {
       await this.known.buildAll();
     });
     await this.attempt("listing sessions", () => this.catalog.warm());
+    await this.attempt("reading ahead", () => this.newBriefer().readAhead(this.settings.resume.sessions));
     await this.attempt("indexing", () => this.search.refresh());
     await this.attempt("clean-up", () => this.marks.sweep());
   }
@@ -105,5 +108,6 @@ export const worker: Provider<Worker> = provide(Worker, [
   lessons,
   memorySearch,
   imports,
+  newBriefer,
   lazy(async () => (await import("./sync.ts")).sync),
 ]);

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Provider } from "../../base/container.ts";
 import { derive } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
+import { currentBranch } from "../../base/places/checkout.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { Document } from "../../model/documents/document.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
@@ -193,6 +194,12 @@ export class Briefer {
       : [];
     if (related?.sessions.length === 0) advice.push(`No session is about "${related.topic}".`);
     return [noticePart([...(request.notices ?? []), ...new Set(skipped), ...advice]), ...parts];
+  }
+
+  /** Notes what the next start will read, so that it need not redact and parse what the last session changed. */
+  async readAhead(sessions: number): Promise<void> {
+    // With a view, git is not asked.
+    await this.parts({ sessions, branch: currentBranch(this.project.checkout), views: ["todos"], delivered: true });
   }
 
   /** The rules among `lessons`, and L1: the profile, and the shared and private MEMORY.md. */

@@ -23,6 +23,8 @@ interface Ledger {
   watched: Record<string, [signature: string, modified: number]>;
   /** Older ones, and other projects', joined by spaces: one string is much quicker to load than thousands. */
   settled: string;
+  /** By agent, its source's `storeStamp` and the folders searched, when a look last found nothing left to do. */
+  quiet: Record<string, string>;
 }
 
 /**
@@ -86,9 +88,16 @@ export function findPending(
       spent += performance.now() - began;
     }
   };
+  const quiet: Ledger["quiet"] = {};
+  let skipped = false;
   for (const [agent, source] of sources) {
     try {
-      look(agent, source);
+      const stamp = source.storeStamp?.();
+      const version = stamp && JSON.stringify([stamp, searched]);
+      const before = pending.length;
+      if (!thorough && version && saved?.quiet?.[agent] === version) skipped = true;
+      else look(agent, source);
+      if (version && pending.length === before && !putOff) quiet[agent] = version;
     } catch (error) {
       // One agent's fault does not stop the capture of the others. `cpr doctor` reports it.
       if (!isExpected(error)) throw error;
@@ -96,12 +105,19 @@ export function findPending(
   }
 
   if (putOff) new JobQueue(project.stateDir).add({ type: "catch-up" });
+  // What is known of a skipped source's sessions saves the look that follows its next change.
+  if (skipped) {
+    const seen = new Set([...captured.map(([id]) => id), ...pending.map(({ sessionId }) => sessionId), ...settled]);
+    for (const id of passedOver) if (id && !seen.has(id)) settled.push(id);
+    captured.push(...Object.entries(saved?.watched ?? {}).filter(([id]) => !seen.has(id)));
+  }
   captured.sort(([, a], [, b]) => b[1] - a[1]);
   const ledger: Ledger = {
     watched: Object.fromEntries(captured.slice(0, WATCHED)),
     settled: [...settled, ...captured.slice(WATCHED).map(([sessionId]) => sessionId)].join(" "),
+    quiet,
   };
-  const known = captured.length + settled.length > 0;
+  const known = captured.length + settled.length + Object.keys(quiet).length > 0;
   if (known && JSON.stringify(ledger) !== JSON.stringify(saved)) writeCache(states.ledger, ledger);
   return pending.sort((a, b) => b.modified - a.modified).map(({ modified, ...found }) => found);
 }

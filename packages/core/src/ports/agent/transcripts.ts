@@ -71,6 +71,8 @@ export interface TranscriptSource {
   list(folders: readonly string[]): TranscriptRef[];
   /** Where a listed session was started, or undefined if its transcript does not say yet. Empty if it is no session of its own. */
   startedIn(transcript: string, folders: readonly string[]): string | undefined;
+  /** For a store that is slow to open: a text that changes whenever any session does. While it stays, a start does not look. */
+  storeStamp?(): string | undefined;
   /** Without reading it. `signature` changes whenever there is more to read. Undefined if the locator finds nothing. */
   stat(transcript: string): { signature: string; modified: number } | undefined;
   read(transcript: string, cursor: unknown): Reading;

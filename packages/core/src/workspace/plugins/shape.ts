@@ -67,6 +67,7 @@ export const AGENT_PARTS = {
     list: FUNCTION,
     startedIn: FUNCTION,
     stat: FUNCTION,
+    storeStamp: optional(FUNCTION),
     read: FUNCTION,
   },
   setup: {
