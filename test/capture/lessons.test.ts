@@ -156,3 +156,13 @@ test("with CPR_DISABLED a session gets no brief, and is not captured then or lat
   await shop.cpr("capture", fields.transcript_path);
   expect(JSON.stringify(shop.snapshot(".cpr", null))).not.toContain("salary");
 });
+
+test("a command that lacked permission in a scripted run was not stopped by the user", async () => {
+  const shop = project();
+  const talk = session(1)
+    .prompt("Deploy it")
+    .tool("Bash", { command: "make deploy" }, "This command requires approval", { error: true });
+  talk.records.at(-1).toolDenialKind = "user-rejected";
+  await capture(shop, talk.reply("I may not run it."));
+  expect(digestOf(shop).text).not.toContain("make deploy");
+});

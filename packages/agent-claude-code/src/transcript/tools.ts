@@ -87,7 +87,7 @@ export function outcomeOf(call: ToolCall, result: Fields, record: Fields): Happe
   const output = withoutInjected(textOf(result.content));
   const details = fields(record.toolUseResult);
   const failed = result.is_error === true;
-  if (failed && (REFUSED.test(output) || record.toolDenialKind === "user-rejected")) {
+  if (failed && (REFUSED.test(output) || (record.toolDenialKind === "user-rejected" && !NOT_RUN.test(output)))) {
     const said = /the user (?:said|provided the following reason for the rejection):\s*(.+)/is.exec(output)?.[1];
     return [
       {
