@@ -1,8 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, extname, join, resolve } from "node:path";
-import type { Outline } from "@cpr-memory/core/kit";
-import { proseLines } from "@cpr-memory/core/kit";
+import { type Outline, proseLines } from "@cpr-memory/core/kit";
 
 /** The endings that the client was seen to import. It also takes a file that has none. */
 export const IMPORTED_ENDINGS = (

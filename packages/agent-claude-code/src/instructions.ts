@@ -1,8 +1,17 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentInstructions, Environment } from "@cpr-memory/core";
-import type { InstructionFile, Instructions } from "@cpr-memory/core/kit";
-import { isExpected, isInside, messageOf, type Outline, outlineOf, pathFrom, readMarkdown } from "@cpr-memory/core/kit";
+import {
+  type InstructionFile,
+  type Instructions,
+  isExpected,
+  isInside,
+  messageOf,
+  type Outline,
+  outlineOf,
+  pathFrom,
+  readMarkdown,
+} from "@cpr-memory/core/kit";
 import { importedPath, importLines, importsIn, isFile, isImportable } from "./imports.ts";
 import { type Loading, loadingOf, type Session } from "./loading.ts";
 import { configDir } from "./paths.ts";

@@ -1,5 +1,4 @@
-import type { Fields } from "@cpr-memory/core/kit";
-import { CprError, messageOf, readText } from "@cpr-memory/core/kit";
+import { CprError, type Fields, messageOf, readText } from "@cpr-memory/core/kit";
 import { parse } from "smol-toml";
 
 /** The settings in one of the client's config.toml files. An absent file has none. */

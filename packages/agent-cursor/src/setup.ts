@@ -1,18 +1,22 @@
 import { dirname, join } from "node:path";
 import type { AgentSetup, Environment } from "@cpr-memory/core";
-import type { Inspection, Launcher, Project, SetupPlan, SetupTarget } from "@cpr-memory/core/kit";
 import {
   addServer,
   error,
   git,
   gitExclude,
   gone,
+  type Inspection,
+  type Launcher,
   ownFileChanges,
+  type Project,
   pathFrom,
   readJson,
   removeServer,
   SERVER,
   SettingsFile,
+  type SetupPlan,
+  type SetupTarget,
   serverLauncher,
   warning,
 } from "@cpr-memory/core/kit";

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import type { Environment, HookEvent, HookProtocol } from "@cpr-memory/core";
-import type { HookMoment } from "@cpr-memory/core/kit";
-import { type Fields, fields, text } from "@cpr-memory/core/kit";
+import { type Fields, fields, type HookMoment, text } from "@cpr-memory/core/kit";
 import { compactionThreshold, startDue } from "./context.ts";
 import { recordsBackwards } from "./transcript/backwards.ts";
 import { textsOf } from "./transcript/messages.ts";

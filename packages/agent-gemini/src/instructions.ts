@@ -1,8 +1,19 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import type { AgentInstructions, InstructionFile, Instructions, SessionPlace } from "@cpr-memory/core/kit";
-import { isExpected, isInside, messageOf, pathFrom, readJson, readMarkdown, realPath } from "@cpr-memory/core/kit";
+import {
+  type AgentInstructions,
+  type InstructionFile,
+  type Instructions,
+  isExpected,
+  isInside,
+  messageOf,
+  pathFrom,
+  readJson,
+  readMarkdown,
+  realPath,
+  type SessionPlace,
+} from "@cpr-memory/core/kit";
 import { configDir, settingsFiles } from "./paths.ts";
 import { projectDirs } from "./transcript/layout.ts";
 

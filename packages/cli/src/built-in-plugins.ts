@@ -1,7 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { LazyPlugin, Open } from "@cpr-memory/core/workspace";
-import { openWorkspace } from "@cpr-memory/core/workspace";
+import { type LazyPlugin, type Open, openWorkspace } from "@cpr-memory/core/workspace";
 
 export const DEFAULT_AGENT = "claude-code";
 

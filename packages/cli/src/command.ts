@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { CprError } from "@cpr-memory/core/kit";
-import type { Workspace } from "@cpr-memory/core/workspace";
-import { approval, plugins, project } from "@cpr-memory/core/workspace";
+import { approval, plugins, project, type Workspace } from "@cpr-memory/core/workspace";
 import { type Command, InvalidArgumentError } from "commander";
 import { open } from "./built-in-plugins.ts";
 import { warn } from "./terminal/output.ts";

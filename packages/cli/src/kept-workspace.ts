@@ -1,6 +1,5 @@
 import type { Environment } from "@cpr-memory/core";
-import type { Workspace } from "@cpr-memory/core/workspace";
-import { approval, project, requireApproval, settings } from "@cpr-memory/core/workspace";
+import { approval, project, requireApproval, settings, type Workspace } from "@cpr-memory/core/workspace";
 import { open } from "./built-in-plugins.ts";
 
 /**

@@ -8,8 +8,16 @@ import { corrector } from "@cpr-memory/core/features/correct";
 import { kindOf, memorySearch } from "@cpr-memory/core/features/search";
 import { requireSynced } from "@cpr-memory/core/features/sync";
 import { CprError, TODO } from "@cpr-memory/core/kit";
-import type { Workspace } from "@cpr-memory/core/workspace";
-import { background, newReader, pluginEntries, plugins, project, recorder, tasksIn } from "@cpr-memory/core/workspace";
+import {
+  background,
+  newReader,
+  pluginEntries,
+  plugins,
+  project,
+  recorder,
+  tasksIn,
+  type Workspace,
+} from "@cpr-memory/core/workspace";
 import { workspaces } from "./kept-workspace.ts";
 
 export type { Memory, SyncResult, TaskOptions } from "@cpr-memory/core/app/library/memory";

@@ -1,5 +1,4 @@
-import type { Line } from "@cpr-memory/core/kit";
-import { type Block, outlineOf } from "@cpr-memory/core/kit";
+import { type Block, type Line, outlineOf } from "@cpr-memory/core/kit";
 
 /** Parsed Markdown, with the blocks that no rule may touch. */
 export interface Page {

@@ -1,6 +1,16 @@
 import type { Environment } from "@cpr-memory/core";
-import type { Inspection, JsonText, Project } from "@cpr-memory/core/kit";
-import { error, gone, hookEntries, readJson, SERVER, serverLauncher, warning } from "@cpr-memory/core/kit";
+import {
+  error,
+  gone,
+  hookEntries,
+  type Inspection,
+  type JsonText,
+  type Project,
+  readJson,
+  SERVER,
+  serverLauncher,
+  warning,
+} from "@cpr-memory/core/kit";
 import { HOOK_EVENTS } from "../hooks.ts";
 import { HOOKS } from "./entries.ts";
 import { projectPlace, settingsFiles, stateFile, userPlace } from "./places.ts";

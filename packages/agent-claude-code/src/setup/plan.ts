@@ -1,20 +1,23 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import type { FileChange, InstallOptions, SetupPlan, SetupTarget } from "@cpr-memory/core/kit";
 import {
   AGENT_COMMANDS,
   addHooks,
   addServer,
+  type FileChange,
   git,
   gitExclude,
   hookEntries,
+  type InstallOptions,
   ownFileChanges,
   readJson,
   removeHooks,
   removeServer,
   SERVER,
   SettingsFile,
+  type SetupPlan,
+  type SetupTarget,
   serverLauncher,
 } from "@cpr-memory/core/kit";
 import { HOOKS, PLUGIN_SERVER, shellRules, UNTRACKED } from "./entries.ts";

@@ -1,5 +1,13 @@
-import type { JsonText, Launcher, StatusInput } from "@cpr-memory/core/kit";
-import { entryLine, launcherIn, NOT_FOUND, readJson, type SettingsFile } from "@cpr-memory/core/kit";
+import {
+  entryLine,
+  type JsonText,
+  type Launcher,
+  launcherIn,
+  NOT_FOUND,
+  readJson,
+  type SettingsFile,
+  type StatusInput,
+} from "@cpr-memory/core/kit";
 
 const COMMAND = ["statusLine", "command"];
 

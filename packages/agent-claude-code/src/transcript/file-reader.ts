@@ -1,5 +1,16 @@
-import type { Happening, SessionEvent } from "@cpr-memory/core/kit";
-import { checksum, type Fields, fields, linesFrom, markAt, recordAt, tagged, text, timeOf } from "@cpr-memory/core/kit";
+import {
+  checksum,
+  type Fields,
+  fields,
+  type Happening,
+  linesFrom,
+  markAt,
+  recordAt,
+  type SessionEvent,
+  tagged,
+  text,
+  timeOf,
+} from "@cpr-memory/core/kit";
 import { asksForBrief, summaryText, typedText } from "./prompts.ts";
 import { blocksOf, OPENING, textOf } from "./records.ts";
 import { FOLLOWED_TOOLS, outcomeOf, type ToolCall } from "./tools.ts";

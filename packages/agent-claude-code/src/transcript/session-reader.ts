@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Reading, SessionEvent } from "@cpr-memory/core/kit";
 import {
   counted,
   type Fields,
@@ -10,6 +9,8 @@ import {
   MAX_RECORD_BYTES,
   markAt,
   messageOf,
+  type Reading,
+  type SessionEvent,
   text,
 } from "@cpr-memory/core/kit";
 import { type FileCursor, FileReader, startOfFile } from "./file-reader.ts";

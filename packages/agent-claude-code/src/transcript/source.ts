@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import type { Reading, TranscriptRef, TranscriptSource } from "@cpr-memory/core/kit";
-import { ifPresent, text } from "@cpr-memory/core/kit";
+import { ifPresent, type Reading, type TranscriptRef, type TranscriptSource, text } from "@cpr-memory/core/kit";
 import { configDir, projectSlug } from "../paths.ts";
 import { ForkFinder } from "./forks.ts";
 import { headOf } from "./head.ts";

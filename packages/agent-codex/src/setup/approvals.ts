@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import type { HookEntry, JsonText } from "@cpr-memory/core/kit";
-import { type Fields, fields } from "@cpr-memory/core/kit";
+import { type Fields, fields, type HookEntry, type JsonText } from "@cpr-memory/core/kit";
 
 // The client keeps what the user has approved in their config.toml. cpr only reads it.
 

@@ -1,8 +1,16 @@
 import { existsSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import type { Consent, Environment, Inspection, Launcher, SetupTarget } from "@cpr-memory/core";
-import type { OwnFile } from "@cpr-memory/core/kit";
-import { AGENT_COMMANDS, error, fields, gone, type Project, readJson, warning } from "@cpr-memory/core/kit";
+import {
+  AGENT_COMMANDS,
+  error,
+  fields,
+  gone,
+  type OwnFile,
+  type Project,
+  readJson,
+  warning,
+} from "@cpr-memory/core/kit";
 import { readConfig } from "../config.ts";
 import { isApproved, isTrusted } from "./approvals.ts";
 import { serverIn, serverLauncher } from "./mcp-table.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { Launcher } from "@cpr-memory/core/kit";
 import {
   commandLine,
   commandTexts,
+  type Launcher,
   MEMORY_SKILL,
   OWN_MARK,
   type OwnFile,

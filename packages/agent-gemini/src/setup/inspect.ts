@@ -1,12 +1,13 @@
 import { dirname } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import type { JsonText, Project } from "@cpr-memory/core/kit";
 import {
   error,
   gone,
   hookEntries,
   type Inspection,
+  type JsonText,
   type Problem,
+  type Project,
   readJson,
   SERVER,
   serverLauncher,

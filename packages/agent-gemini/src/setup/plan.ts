@@ -1,17 +1,19 @@
 import { dirname, join } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import type { Launcher, SetupPlan, SetupTarget } from "@cpr-memory/core/kit";
 import {
   addHooks,
   addServer,
   git,
   gitExclude,
   hookEntries,
+  type Launcher,
   ownFileChanges,
   readJson,
   removeHooks,
   removeServer,
   SettingsFile,
+  type SetupPlan,
+  type SetupTarget,
 } from "@cpr-memory/core/kit";
 import { configDir } from "../paths.ts";
 import { commandFiles, untracked } from "./commands.ts";

@@ -1,10 +1,10 @@
 /// <reference path="./raw.d.ts" />
 import { join } from "node:path";
-import type { Launcher } from "@cpr-memory/core/kit";
 import {
   commandLine,
   commandTexts,
   fields,
+  type Launcher,
   MEMORY_SKILL,
   OWN_MARK,
   type OwnFile,

@@ -1,7 +1,6 @@
 import { sessionSaver } from "@cpr-memory/core/app/save-session";
 import { failureProposals } from "@cpr-memory/core/features/knowledge";
-import type { WrittenLog } from "@cpr-memory/core/features/team-log";
-import { CHOICES, parseChoices } from "@cpr-memory/core/features/team-log";
+import { CHOICES, parseChoices, type WrittenLog } from "@cpr-memory/core/features/team-log";
 import type { Command } from "commander";
 import { collect, memoryWorkspace, withExamples } from "../command.ts";
 import { readStdin } from "../terminal/input.ts";

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { versions as savedVersions } from "@cpr-memory/core/app/sync";
-import type { ShownVersion } from "@cpr-memory/core/features/sync";
-import { memoryFile } from "@cpr-memory/core/features/sync";
+import { memoryFile, type ShownVersion } from "@cpr-memory/core/features/sync";
 import { toMinute } from "@cpr-memory/core/kit";
 import { files } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";

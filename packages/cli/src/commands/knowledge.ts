@@ -1,8 +1,5 @@
-import type { Occasion } from "@cpr-memory/core/features/knowledge";
-import { failureProposals, knowledgeKeeper } from "@cpr-memory/core/features/knowledge";
-import type { Space } from "@cpr-memory/core/kit";
-import { counted, UsageError } from "@cpr-memory/core/kit";
-import type { Workspace } from "@cpr-memory/core/workspace";
+import { failureProposals, knowledgeKeeper, type Occasion } from "@cpr-memory/core/features/knowledge";
+import { counted, type Space, UsageError } from "@cpr-memory/core/kit";
 import {
   agents,
   type Filed,
@@ -13,6 +10,7 @@ import {
   newReader,
   readLibrary,
   recorder,
+  type Workspace,
 } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { anyWorkspace, memoryWorkspace, withExamples } from "../command.ts";

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-import type { PreserveResult, SectionMove } from "@cpr-memory/core/features/preserve";
-import { CATEGORIES, preserver } from "@cpr-memory/core/features/preserve";
+import { CATEGORIES, type PreserveResult, preserver, type SectionMove } from "@cpr-memory/core/features/preserve";
 import { counted, oneLine, shorten } from "@cpr-memory/core/kit";
 import { instructionFiles, settings } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";

@@ -1,6 +1,5 @@
 import { purger, sync } from "@cpr-memory/core/app/sync";
-import type { Purger, SpaceResult } from "@cpr-memory/core/features/sync";
-import { failuresOf, textsToPurge } from "@cpr-memory/core/features/sync";
+import { failuresOf, type Purger, type SpaceResult, textsToPurge } from "@cpr-memory/core/features/sync";
 import { CprError, counted, UsageError } from "@cpr-memory/core/kit";
 import { files } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";

@@ -1,5 +1,4 @@
-import type { RecapResult } from "@cpr-memory/core/features/tidy";
-import { recapper } from "@cpr-memory/core/features/tidy";
+import { type RecapResult, recapper } from "@cpr-memory/core/features/tidy";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { readStdin } from "../terminal/input.ts";

@@ -1,17 +1,16 @@
 import { sync } from "@cpr-memory/core/app/sync";
-import type { Route } from "@cpr-memory/core/features/sync";
 import {
   candidateRemote,
   failuresOf,
   fullAddress,
+  type Route,
   remoteSettings,
   remotes,
   reopen,
   requireSynced,
 } from "@cpr-memory/core/features/sync";
 import { CprError, counted, isSamePlace, parseAddress, publicAddress, UsageError } from "@cpr-memory/core/kit";
-import type { Workspace } from "@cpr-memory/core/workspace";
-import { approval, environment, settings } from "@cpr-memory/core/workspace";
+import { approval, environment, settings, type Workspace } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { describeResults, listed, warnOf } from "../dialogs/sync-output.ts";

@@ -1,5 +1,4 @@
-import type { ScratchKind } from "@cpr-memory/core/kit";
-import { SCRATCHPAD, UsageError, withoutMarks } from "@cpr-memory/core/kit";
+import { SCRATCHPAD, type ScratchKind, UsageError, withoutMarks } from "@cpr-memory/core/kit";
 import { newReader } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";

@@ -1,5 +1,4 @@
 import type { Tier } from "@cpr-memory/core";
-import type { Searchable, SearchOptions } from "@cpr-memory/core/features/search";
 import {
   DEFAULT_LIMIT,
   describeResult,
@@ -11,14 +10,14 @@ import {
   mentionOf,
   missingNote,
   periodOf,
+  type Searchable,
+  type SearchOptions,
   type SearchResult,
   searchAllProjects,
   searchable,
 } from "@cpr-memory/core/features/search";
-import type { Filters, OnProgress } from "@cpr-memory/core/kit";
-import { printable, UsageError } from "@cpr-memory/core/kit";
-import type { Workspace } from "@cpr-memory/core/workspace";
-import { clock, home, plugins, project } from "@cpr-memory/core/workspace";
+import { type Filters, type OnProgress, printable, UsageError } from "@cpr-memory/core/kit";
+import { clock, home, plugins, project, type Workspace } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { anyWorkspace, memoryWorkspace, wholeNumber, withExamples } from "../command.ts";

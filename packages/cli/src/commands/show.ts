@@ -1,5 +1,4 @@
-import type { Window } from "@cpr-memory/core/features/search";
-import { missingNote, viewer } from "@cpr-memory/core/features/search";
+import { missingNote, viewer, type Window } from "@cpr-memory/core/features/search";
 import { findStamp } from "@cpr-memory/core/kit";
 import type { Command } from "commander";
 import { memoryWorkspace, wholeNumber, withExamples } from "../command.ts";

@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { SlimSummary } from "@cpr-memory/core/features/slim";
-import { type SlimOptions, slimmer, slimPlanner, summaryOf } from "@cpr-memory/core/features/slim";
+import { type SlimOptions, type SlimSummary, slimmer, slimPlanner, summaryOf } from "@cpr-memory/core/features/slim";
 import { CprError, counted, digits, isInside, pathFrom, realPath } from "@cpr-memory/core/kit";
-import type { Workspace } from "@cpr-memory/core/workspace";
-import { agents, project, settings } from "@cpr-memory/core/workspace";
+import { agents, project, settings, type Workspace } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { open } from "../built-in-plugins.ts";
 import { anyWorkspace, collect, withExamples } from "../command.ts";

@@ -1,6 +1,5 @@
 import { sync } from "@cpr-memory/core/app/sync";
-import type { SpaceResult } from "@cpr-memory/core/features/sync";
-import { requireSynced } from "@cpr-memory/core/features/sync";
+import { requireSynced, type SpaceResult } from "@cpr-memory/core/features/sync";
 import { type Command, Option } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
 import { describeResults, isClean, warnOf } from "../dialogs/sync-output.ts";

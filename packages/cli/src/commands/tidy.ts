@@ -1,6 +1,5 @@
 import { failureProposals } from "@cpr-memory/core/features/knowledge";
-import type { TidyResult } from "@cpr-memory/core/features/tidy";
-import { SCRATCHPAD_FATES, type TidyOptions, tidier } from "@cpr-memory/core/features/tidy";
+import { SCRATCHPAD_FATES, type TidyOptions, type TidyResult, tidier } from "@cpr-memory/core/features/tidy";
 import { counted, shorten } from "@cpr-memory/core/kit";
 import { settings } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";

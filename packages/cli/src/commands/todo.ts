@@ -1,5 +1,4 @@
-import type { TaskDetails } from "@cpr-memory/core/kit";
-import { TASK_STATUSES, type TaskStatus, TODO } from "@cpr-memory/core/kit";
+import { TASK_STATUSES, type TaskDetails, type TaskStatus, TODO } from "@cpr-memory/core/kit";
 import { newReader, type Task, tasksIn } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";

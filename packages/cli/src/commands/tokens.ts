@@ -1,7 +1,6 @@
 import { tokenReporter } from "@cpr-memory/core/app/token-report";
 import type { Limits } from "@cpr-memory/core/features/tokens";
-import type { CompressionTier } from "@cpr-memory/core/kit";
-import { UsageError } from "@cpr-memory/core/kit";
+import { type CompressionTier, UsageError } from "@cpr-memory/core/kit";
 import { plugins } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { anyWorkspace, wholeNumber, withExamples } from "../command.ts";

@@ -1,7 +1,6 @@
 import { sync } from "@cpr-memory/core/app/sync";
 import { capture } from "@cpr-memory/core/features/capture";
-import type { ShownChange } from "@cpr-memory/core/features/setup";
-import { memoryFolder } from "@cpr-memory/core/features/setup";
+import { memoryFolder, type ShownChange } from "@cpr-memory/core/features/setup";
 import { failuresOf } from "@cpr-memory/core/features/sync";
 import { type Imports, imports } from "@cpr-memory/core/features/transfer";
 import type { Workspace } from "@cpr-memory/core/workspace";

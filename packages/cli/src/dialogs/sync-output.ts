@@ -1,5 +1,10 @@
-import type { SpaceResult, Sync, SyncAllOptions } from "@cpr-memory/core/features/sync";
-import { failuresOf, requireSynced } from "@cpr-memory/core/features/sync";
+import {
+  failuresOf,
+  requireSynced,
+  type SpaceResult,
+  type Sync,
+  type SyncAllOptions,
+} from "@cpr-memory/core/features/sync";
 import { counted } from "@cpr-memory/core/kit";
 import { columns } from "../terminal/columns.ts";
 import { warn } from "../terminal/output.ts";

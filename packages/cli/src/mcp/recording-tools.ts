@@ -1,7 +1,6 @@
 import { correctedReply, corrector, recordedRemarks } from "@cpr-memory/core/features/correct";
 import { shorten, UsageError } from "@cpr-memory/core/kit";
-import type { Recorded, Recorder, Workspace } from "@cpr-memory/core/workspace";
-import { recorder } from "@cpr-memory/core/workspace";
+import { type Recorded, type Recorder, recorder, type Workspace } from "@cpr-memory/core/workspace";
 import { z } from "zod";
 import { defineTool, type Tool } from "./tool.ts";
 

@@ -1,5 +1,4 @@
-import type { Tokenizer } from "@cpr-memory/core/kit";
-import { digits, percentSaved } from "@cpr-memory/core/kit";
+import { digits, percentSaved, type Tokenizer } from "@cpr-memory/core/kit";
 
 export interface Source {
   /** As given on the command line. `-` is standard input. */

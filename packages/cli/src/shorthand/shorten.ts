@@ -1,5 +1,13 @@
-import type { CompressionTier, Compressor, RuleSaving, Tokenizer } from "@cpr-memory/core/kit";
-import { CprError, printable, readText, withoutBom } from "@cpr-memory/core/kit";
+import {
+  type CompressionTier,
+  type Compressor,
+  CprError,
+  printable,
+  type RuleSaving,
+  readText,
+  type Tokenizer,
+  withoutBom,
+} from "@cpr-memory/core/kit";
 import { columns } from "../terminal/columns.ts";
 import { print, printJson, warn } from "../terminal/output.ts";
 import { describeSaving, type Source, savingOf } from "./saving.ts";

@@ -1,6 +1,14 @@
 import type { Proposal } from "@cpr-memory/core/features/knowledge";
-import type { Failure, Pattern, Space } from "@cpr-memory/core/kit";
-import { counted, describeStats, fieldsOf, type Stats, statsOf } from "@cpr-memory/core/kit";
+import {
+  counted,
+  describeStats,
+  type Failure,
+  fieldsOf,
+  type Pattern,
+  type Space,
+  type Stats,
+  statsOf,
+} from "@cpr-memory/core/kit";
 import type { Filed, MemoryFiles } from "@cpr-memory/core/workspace";
 
 type Place = { id: string; domain: string; space: Space; path: string; line: number };

@@ -1,5 +1,4 @@
-import type { Block } from "@cpr-memory/core/kit";
-import { lineEnding } from "@cpr-memory/core/kit";
+import { type Block, lineEnding } from "@cpr-memory/core/kit";
 import type { Edit } from "../edits.ts";
 import { maskOf } from "../mask.ts";
 import { type Page, rangeOf, textOf } from "../page.ts";

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
-import type { Provider } from "../base/container.ts";
-import { provide } from "../base/container.ts";
+import { type Provider, provide } from "../base/container.ts";
 import type { Project } from "../base/places/project.ts";
 import type { Clock } from "../base/time.ts";
 import { noticePart } from "../features/brief/news-parts.ts";

@@ -1,12 +1,10 @@
-import type { Provider } from "../base/container.ts";
-import { provide } from "../base/container.ts";
+import { type Provider, provide } from "../base/container.ts";
 import { isExpected, messageOf, UsageError } from "../base/errors.ts";
 import { currentBranch } from "../base/places/checkout.ts";
 import type { Project } from "../base/places/project.ts";
 import { type Capture, capture } from "../features/capture/capture.ts";
 import type { CaptureResult } from "../features/capture/result.ts";
-import type { LogRequest, WrittenLog } from "../features/team-log/log-writer.ts";
-import { type LogWriter, logWriter } from "../features/team-log/log-writer.ts";
+import { type LogRequest, type LogWriter, logWriter, type WrittenLog } from "../features/team-log/log-writer.ts";
 import { shownText } from "../model/documents/shown.ts";
 import { project } from "../workspace/context.ts";
 import { type SessionCatalog, sessionCatalog } from "../workspace/memory/session-catalog.ts";

@@ -1,5 +1,4 @@
-import type { Provider } from "../base/container.ts";
-import { provide } from "../base/container.ts";
+import { type Provider, provide } from "../base/container.ts";
 import { realPath } from "../base/files/paths.ts";
 import type { Project } from "../base/places/project.ts";
 import { type CheckedReport, checksOf, type Limits } from "../features/tokens/gate.ts";

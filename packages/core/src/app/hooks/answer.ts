@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
-import type { Lazy, Provider } from "../../base/container.ts";
-import { lazy, provide } from "../../base/container.ts";
+import { type Lazy, lazy, type Provider, provide } from "../../base/container.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { SubagentNotes } from "../../features/brief/subagent.ts";
 import { startAfresh } from "../../features/recall/allowance.ts";

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { derive } from "../../base/container.ts";
+import { derive, type Provider } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { currentBranch } from "../../base/places/checkout.ts";
 import type { Project } from "../../base/places/project.ts";
@@ -21,18 +20,14 @@ import {
   SPACES,
   TODO,
 } from "../../model/spaces.ts";
-import type { Identity } from "../../workspace/config/identity.ts";
-import { identity } from "../../workspace/config/identity.ts";
+import { type Identity, identity } from "../../workspace/config/identity.ts";
 import { project } from "../../workspace/context.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
-import type { EventLog } from "../../workspace/memory/event-log.ts";
-import { events } from "../../workspace/memory/event-log.ts";
+import { type EventLog, events } from "../../workspace/memory/event-log.ts";
 import type { StoredLesson } from "../../workspace/memory/lessons.ts";
-import type { MemoryReader, NewReader } from "../../workspace/memory/reader.ts";
-import { newReader } from "../../workspace/memory/reader.ts";
+import { type MemoryReader, type NewReader, newReader } from "../../workspace/memory/reader.ts";
 import { Readings } from "../../workspace/memory/readings.ts";
-import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { type ListedSession, type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { attemptItems } from "./attempt-parts.ts";
 import { factPart } from "./fact-parts.ts";

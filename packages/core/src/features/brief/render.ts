@@ -1,8 +1,7 @@
 import { counted, oneLine, printable } from "../../base/wording.ts";
 import { hanging } from "../../model/documents/edit.ts";
 import { inert, inertLine } from "../../model/documents/inert.ts";
-import type { ReplyUnit } from "../../ports/agent/hooks.ts";
-import { sizeIn } from "../../ports/agent/hooks.ts";
+import { type ReplyUnit, sizeIn } from "../../ports/agent/hooks.ts";
 import { withoutEchoes } from "./echoes.ts";
 import { fit, type Measure, type Shown } from "./fit.ts";
 import type { Item, Part } from "./part.ts";

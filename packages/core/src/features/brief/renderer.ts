@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { cached } from "../../base/files/cache.ts";
 import type { CompressionTier, Settings } from "../../model/settings.ts";
 import { estimator } from "../../model/tokens/estimate.ts";
@@ -8,8 +7,7 @@ import type { HookProtocol } from "../../ports/agent/hooks.ts";
 import { plugins, settings, stateDir } from "../../workspace/context.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
 import type { Part } from "./part.ts";
-import type { Brief } from "./render.ts";
-import { renderBrief } from "./render.ts";
+import { type Brief, renderBrief } from "./render.ts";
 
 export type ReplyRoom = Pick<HookProtocol, "replyLimit" | "replyUnit">;
 

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { Lazy, Provider } from "../../base/container.ts";
-import { lazy, provide } from "../../base/container.ts";
+import { type Lazy, lazy, type Provider, provide } from "../../base/container.ts";
 import { cached } from "../../base/files/cache.ts";
 import { fingerprint } from "../../base/files/read.ts";
 import type { Settings } from "../../model/settings.ts";

@@ -1,7 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Lazy, Provider } from "../../base/container.ts";
-import { lazy, provide } from "../../base/container.ts";
+import { type Lazy, lazy, type Provider, provide } from "../../base/container.ts";
 import { CprError, isExpected, messageOf } from "../../base/errors.ts";
 import type { OnProgress } from "../../base/parallel.ts";
 import type { Project } from "../../base/places/project.ts";

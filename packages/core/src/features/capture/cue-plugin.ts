@@ -1,6 +1,5 @@
 import { extractLessons } from "../../model/lessons/extract.ts";
-import type { Plugin } from "../../ports/plugin.ts";
-import { definePlugin } from "../../ports/plugin.ts";
+import { definePlugin, type Plugin } from "../../ports/plugin.ts";
 
 const plugin: Plugin = definePlugin({ name: "cues", apiVersion: 1, extractors: { cues: { extract: extractLessons } } });
 

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { checksum } from "../../base/checksum.ts";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { readState } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
 import type { Home } from "../../base/places/home.ts";

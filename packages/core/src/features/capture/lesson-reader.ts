@@ -1,21 +1,18 @@
 import { basename } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
 import { parseSessionLog } from "../../model/session-log/log-parse.ts";
 import { updateSessionLog } from "../../model/session-log/log-update.ts";
 import { unquoted } from "../../model/session-log/markdown.ts";
 import type { Settings } from "../../model/settings.ts";
-import type { FileRef } from "../../model/spaces.ts";
-import { rawFolder } from "../../model/spaces.ts";
+import { type FileRef, rawFolder } from "../../model/spaces.ts";
 import type { Extractor } from "../../ports/extractor.ts";
 import { plugins, settings } from "../../workspace/context.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
 import { cleaner } from "./clean.ts";
 import type { Speaker } from "./digest/builder.ts";
-import type { LessonState, Source } from "./digest/lessons.ts";
-import { LessonTracker, noLessonState } from "./digest/lessons.ts";
+import { type LessonState, LessonTracker, noLessonState, type Source } from "./digest/lessons.ts";
 import { lessonFields } from "./digest/to-log.ts";
 import { type Forgotten, forgotten } from "./forgotten.ts";
 

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { readCache } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
 import { stateDir } from "../../workspace/context.ts";

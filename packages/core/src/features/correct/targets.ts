@@ -1,5 +1,4 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { shownText } from "../../model/documents/shown.ts";
 import { repeats } from "../../model/lessons/compare.ts";
 import type { Ranked } from "../../model/lessons/score.ts";

@@ -1,11 +1,8 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { MEMORY, PRIVATE_MEMORY, PROFILE } from "../../model/spaces.ts";
 import { readLibrary } from "../../workspace/memory/knowledge-library.ts";
-import type { NewReader } from "../../workspace/memory/reader.ts";
-import { newReader } from "../../workspace/memory/reader.ts";
-import type { SessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { type NewReader, newReader } from "../../workspace/memory/reader.ts";
+import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Proposal, recurringFailures, sightingsOfAttempts, sightingsOfFailure } from "./recurring.ts";
 
 /** What failed longer ago than this is no longer a habit, and the cost stays the same with years of sessions. */

@@ -1,19 +1,14 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { cached } from "../../base/files/cache.ts";
 import { fingerprint } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
 import { withoutFixed } from "../../model/session-log/fixed.ts";
 import { DECISIONS, type FileRef } from "../../model/spaces.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
-import type { NewReader } from "../../workspace/memory/reader.ts";
-import { newReader } from "../../workspace/memory/reader.ts";
-import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
+import { type NewReader, newReader } from "../../workspace/memory/reader.ts";
+import { type ListedSession, type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { decisionReminders, failureReminders, type KeyedReminder, sessionReminders, toLine } from "./reminders.ts";
-import type { RecallSources } from "./sources.ts";
-import { recallSources } from "./sources.ts";
+import { type RecallSources, recallSources } from "./sources.ts";
 
 const LIVE_SESSIONS = 5;
 

@@ -1,6 +1,5 @@
 import { join, relative, resolve } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { entriesIn, fingerprint, ifPresent } from "../../base/files/read.ts";
 import type { Project } from "../../base/places/project.ts";
 import { VERSION } from "../../base/version.ts";
@@ -18,8 +17,7 @@ import {
   vaultFolder,
 } from "../../model/spaces.ts";
 import { project, settings } from "../../workspace/context.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 
 const SESSIONS = (["shared", "private"] as const).map((space) => ({ space, path: vaultFolder(space, "sessions") }));
 

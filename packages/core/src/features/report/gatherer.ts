@@ -1,6 +1,5 @@
 import { basename } from "node:path/posix";
-import type { Provider } from "../../base/container.ts";
-import { derive } from "../../base/container.ts";
+import { derive, type Provider } from "../../base/container.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { shownText } from "../../model/documents/shown.ts";
@@ -8,14 +7,10 @@ import { CONFLICT_MARK } from "../../model/documents/stamp.ts";
 import { conflictsIn } from "../../model/merge/conflicts.ts";
 import { DECISIONS, SPACES, TODO } from "../../model/spaces.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
-import type { EventLog, LoggedEvent } from "../../workspace/memory/event-log.ts";
-import { events } from "../../workspace/memory/event-log.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
-import type { MemoryReader, NewReader } from "../../workspace/memory/reader.ts";
-import { newReader } from "../../workspace/memory/reader.ts";
-import type { ListedSession, SessionCatalog } from "../../workspace/memory/session-catalog.ts";
-import { sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { type EventLog, events, type LoggedEvent } from "../../workspace/memory/event-log.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
+import { type MemoryReader, type NewReader, newReader } from "../../workspace/memory/reader.ts";
+import { type ListedSession, type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Task, tasksIn } from "../../workspace/memory/tasks.ts";
 import type { Decision, Moment, ShownConflict, Timeline } from "./contents.ts";
 

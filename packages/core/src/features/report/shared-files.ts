@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import type { FileRef, Space } from "../../model/spaces.ts";
 import { home, project } from "../../workspace/context.ts";
 import { MemoryFiles } from "../../workspace/memory/files.ts";

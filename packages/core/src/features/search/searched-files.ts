@@ -1,12 +1,10 @@
 import { join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { Settings } from "../../model/settings.ts";
 import { readMarkdown } from "../../ports/markdown-file.ts";
 import { project, settings } from "../../workspace/context.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { files } from "../../workspace/memory/files.ts";
+import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { type Area, memoryAreas, type SearchedFile } from "./areas.ts";
 import { withOutbox } from "./outbox-areas.ts";

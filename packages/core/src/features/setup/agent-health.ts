@@ -4,8 +4,7 @@ import type { Home } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
 import { error, type Inspection, type Problem } from "../../ports/agent/setup.ts";
 import { home, project } from "../../workspace/context.ts";
-import type { Agents, NamedAgent } from "../../workspace/plugins/agents.ts";
-import { agents } from "../../workspace/plugins/agents.ts";
+import { type Agents, agents, type NamedAgent } from "../../workspace/plugins/agents.ts";
 import { setupTarget } from "./agent-setups.ts";
 
 export interface AgentFindings {

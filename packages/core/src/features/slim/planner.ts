@@ -1,7 +1,6 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
 import { isInside, pathFrom, realPath } from "../../base/files/paths.ts";
 import { ifPresent } from "../../base/files/read.ts";

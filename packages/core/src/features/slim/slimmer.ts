@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { derive } from "../../base/container.ts";
+import { derive, type Provider } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
 import { withLock } from "../../base/files/lock.ts";
 import { ifPresent, readState, readText } from "../../base/files/read.ts";

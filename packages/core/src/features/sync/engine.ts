@@ -9,8 +9,7 @@ import { emptyState, type FolderState, loadState, saveState } from "./folder/sta
 import { HistoryLog } from "./history/log.ts";
 import { DamagedHistory } from "./history/store.ts";
 import type { SyncOptions } from "./options.ts";
-import type { Listing, Remote } from "./remote/remote.ts";
-import { checkKey } from "./remote/remote.ts";
+import { checkKey, type Listing, type Remote } from "./remote/remote.ts";
 import { emptyReport, type SyncReport } from "./report.ts";
 import { type Collaborators, SyncRun } from "./run.ts";
 

@@ -13,8 +13,7 @@ import { loadState } from "./folder/state.ts";
 import type { SyncOptions } from "./options.ts";
 import type { PurgeFinisher } from "./purge/finisher.ts";
 import { byRemote, failedStorage, type Remotes } from "./remote/remotes.ts";
-import type { SpaceResult, SyncReport } from "./report.ts";
-import { emptyReport } from "./report.ts";
+import { emptyReport, type SpaceResult, type SyncReport } from "./report.ts";
 import type { Route } from "./routes.ts";
 import { readStatus, syncDirOf, withReport, writeStatus } from "./status/last-sync.ts";
 

@@ -3,7 +3,6 @@ import { basename, dirname, join, posix, relative, sep } from "node:path";
 import { CprError, messageOf } from "../../base/errors.ts";
 import { isInside, realPath } from "../../base/files/paths.ts";
 import { decodeText, entriesIn, readText, withoutBom } from "../../base/files/read.ts";
-
 import { DECISIONS, type FileRef } from "../../model/spaces.ts";
 import { decisionLog, isDecisionList } from "./decisions-json.ts";
 import { fromExport, isExport } from "./export-format.ts";

@@ -1,6 +1,5 @@
 import { redact } from "../secrets/redact.ts";
-import type { Document } from "./document.ts";
-import { parseDocument } from "./document.ts";
+import { type Document, parseDocument } from "./document.ts";
 /**
  * Stored text as it may be shown. Give it a whole file: a line does not say that it lies in a `<private>` block or a
  * key. Each line keeps its number, so what is shown can be found in the file.

@@ -1,7 +1,6 @@
 import { type Claim, claimOf, relationOf } from "./compare.ts";
 import { mayOverrule, standingOf } from "./lesson.ts";
-import type { Ranked, SessionLesson, Standpoint } from "./score.ts";
-import { scoreOf } from "./score.ts";
+import { type Ranked, type SessionLesson, type Standpoint, scoreOf } from "./score.ts";
 
 /** Only the latest texts with a term are looked at: two that are alike also share a rarer one. */
 const MOST_PER_TERM = 40;

@@ -1,8 +1,15 @@
 import { oneLine } from "../../base/wording.ts";
 import { splitLines } from "../documents/lines.ts";
 import { withoutMarks } from "../documents/stamp.ts";
-import type { LogLesson } from "./log.ts";
-import { type ChangedFile, type Commit, type FailedAttempt, type Request, type SessionLog, sessionLog } from "./log.ts";
+import {
+  type ChangedFile,
+  type Commit,
+  type FailedAttempt,
+  type LogLesson,
+  type Request,
+  type SessionLog,
+  sessionLog,
+} from "./log.ts";
 import { fieldKey, type SectionKey, sectionKey } from "./log-layout.ts";
 import { fenceTracker, itemsOf, leadingCode, RULE, unquoted } from "./markdown.ts";
 

@@ -1,6 +1,5 @@
 import { hostname } from "node:os";
-import type { Provider } from "../../base/container.ts";
-import { derive } from "../../base/container.ts";
+import { derive, type Provider } from "../../base/container.ts";
 import { git } from "../../base/places/git.ts";
 import type { Environment } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";

@@ -1,12 +1,10 @@
-import type { Provider } from "../../base/container.ts";
-import { derive, provide } from "../../base/container.ts";
+import { derive, type Provider, provide } from "../../base/container.ts";
 import { type Document, parseDocument } from "../../model/documents/document.ts";
 import { SchemaRegistry } from "../../model/documents/registry.ts";
 import type { FileRef } from "../../model/spaces.ts";
 import { plugins } from "../context.ts";
 import type { PluginHost } from "../plugins/host.ts";
-import type { MemoryFiles } from "./files.ts";
-import { files } from "./files.ts";
+import { files, type MemoryFiles } from "./files.ts";
 import { templateFor } from "./templates.ts";
 
 /** The memory files, parsed by their schemas. */

@@ -1,5 +1,4 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { fingerprint } from "../../base/files/read.ts";
 import { supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { wordsOf } from "../../model/documents/words.ts";
@@ -8,8 +7,7 @@ import type { Standpoint } from "../../model/lessons/score.ts";
 import { DECISIONS, FORGOTTEN, MEMORY, NOTES, PRIVATE_MEMORY, PROFILE, TODO } from "../../model/spaces.ts";
 import { type EventLog, events } from "./event-log.ts";
 import { files, type MemoryFiles } from "./files.ts";
-import type { NewReader } from "./reader.ts";
-import { newReader } from "./reader.ts";
+import { type NewReader, newReader } from "./reader.ts";
 
 const CURATED = [PROFILE, MEMORY, PRIVATE_MEMORY, DECISIONS, NOTES, TODO];
 /** How many of the latest events are checked for an entry that has since been deleted. */

@@ -1,20 +1,15 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
-import type { Cache } from "../../base/files/cache.ts";
-import { cached } from "../../base/files/cache.ts";
+import { type Provider, provide } from "../../base/container.ts";
+import { type Cache, cached } from "../../base/files/cache.ts";
 import { fingerprint } from "../../base/files/read.ts";
 import { derivedId } from "../../model/documents/ids.ts";
-import type { Ranked, SessionLesson, Standpoint } from "../../model/lessons/score.ts";
-import { scoreOf } from "../../model/lessons/score.ts";
+import { type Ranked, type SessionLesson, type Standpoint, scoreOf } from "../../model/lessons/score.ts";
 import type { SessionLog } from "../../model/session-log/log.ts";
-import type { FileRef } from "../../model/spaces.ts";
-import { rawFolder } from "../../model/spaces.ts";
+import { type FileRef, rawFolder } from "../../model/spaces.ts";
 import { files, type MemoryFiles } from "./files.ts";
 import { type LessonBars, lessonBars } from "./lesson-bars.ts";
-import type { NewReader } from "./reader.ts";
-import { type MemoryReader, newReader } from "./reader.ts";
+import { type MemoryReader, type NewReader, newReader } from "./reader.ts";
 import { type SessionCatalog, sessionCatalog } from "./session-catalog.ts";
 
 /** How many of the best lessons are kept at hand: several briefs' worth, since branch and folder reorder them. */

@@ -1,7 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { UsageError } from "../../base/errors.ts";
 import { isInside, realPath } from "../../base/files/paths.ts";
 import { readCache } from "../../base/files/read.ts";

@@ -1,12 +1,10 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { UsageError } from "../../base/errors.ts";
 import { fieldName } from "../../model/documents/fields.ts";
 import type { Space } from "../../model/spaces.ts";
 import { plugins } from "../context.ts";
 import type { PluginHost } from "../plugins/host.ts";
-import type { Recorded } from "./recorder.ts";
-import { type Recorder, recorder } from "./recorder.ts";
+import { type Recorded, type Recorder, recorder } from "./recorder.ts";
 
 export class PluginEntries {
   constructor(

@@ -1,5 +1,4 @@
-import type { Provider } from "../../base/container.ts";
-import { derive } from "../../base/container.ts";
+import { derive, type Provider } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { type Document, parseDocument } from "../../model/documents/document.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
@@ -10,8 +9,7 @@ import { type FileRef, NOTES, type Space } from "../../model/spaces.ts";
 import { Credits } from "./credits.ts";
 import { schemas } from "./documents.ts";
 import type { EventLog, EventQuery, LoggedEvent } from "./event-log.ts";
-import type { MemoryFiles } from "./files.ts";
-import { files } from "./files.ts";
+import { files, type MemoryFiles } from "./files.ts";
 import type { Readings } from "./readings.ts";
 import { Standing } from "./standing.ts";
 

@@ -1,15 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { fingerprint, readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import { parseSessionLog, splitDated } from "../../model/session-log/log-parse.ts";
 import { foldersOf, isElsewhere, isSlight } from "../../model/session-log/weight.ts";
 import { type FileRef, isDerived, vaultFolder } from "../../model/spaces.ts";
-import type { MemoryFiles } from "./files.ts";
-import { files } from "./files.ts";
+import { files, type MemoryFiles } from "./files.ts";
 
 const SPACES = ["shared", "private"] as const;
 const VERSION = 2;

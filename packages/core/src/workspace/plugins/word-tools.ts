@@ -1,5 +1,4 @@
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import type { CompressionTier, Settings } from "../../model/settings.ts";
 import type { Tokenizer } from "../../model/tokens/tokenizer.ts";
 import type { Compressor } from "../../ports/compressor.ts";

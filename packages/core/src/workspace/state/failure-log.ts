@@ -1,7 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { writeInPlace } from "../../base/files/privacy.ts";
 import { readCache } from "../../base/files/read.ts";

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Provider } from "../../base/container.ts";
-import { provide } from "../../base/container.ts";
+import { type Provider, provide } from "../../base/container.ts";
 import { codeOf } from "../../base/errors.ts";
 import { makeFolder, writeInPlace } from "../../base/files/privacy.ts";
 import { ifPresent, readCache } from "../../base/files/read.ts";

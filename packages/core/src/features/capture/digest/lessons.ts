@@ -1,9 +1,7 @@
 import { CprError, messageOf } from "../../../base/errors.ts";
 import { oneLine, shorten } from "../../../base/wording.ts";
-import type { KeptLessons } from "../../../model/lessons/keep.ts";
-import { LessonKeeper, noLessons } from "../../../model/lessons/keep.ts";
-import type { Candidate, Lesson, LessonSource } from "../../../model/lessons/lesson.ts";
-import { KINDS } from "../../../model/lessons/lesson.ts";
+import { type KeptLessons, LessonKeeper, noLessons } from "../../../model/lessons/keep.ts";
+import { type Candidate, KINDS, type Lesson, type LessonSource } from "../../../model/lessons/lesson.ts";
 import type { Extractor } from "../../../ports/extractor.ts";
 import type { Clean } from "./work.ts";
 

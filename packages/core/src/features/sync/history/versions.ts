@@ -5,8 +5,7 @@ import type { MemoryFiles } from "../../../workspace/memory/files.ts";
 import type { Engines } from "../engines.ts";
 import { failuresOf } from "../report.ts";
 import type { Sync } from "../sync.ts";
-import type { ShownChange } from "./diff.ts";
-import { showChange } from "./diff.ts";
+import { type ShownChange, showChange } from "./diff.ts";
 import type { HistoryLog } from "./log.ts";
 
 export interface ShownVersion {

@@ -15,8 +15,7 @@ import type { Remotes } from "../remote/remotes.ts";
 import { defaultStore, ownAddress, type Route, type Routes } from "../routes.ts";
 import { syncDirOf } from "../status/last-sync.ts";
 import { clearFiles } from "./files.ts";
-import type { PurgeNote } from "./note.ts";
-import { placeOf, readPurgeNote, undoneIn, writePurgeNote } from "./note.ts";
+import { type PurgeNote, placeOf, readPurgeNote, undoneIn, writePurgeNote } from "./note.ts";
 import { clearFormer, clearPresent } from "./remotes.ts";
 
 const FILES = "files";
