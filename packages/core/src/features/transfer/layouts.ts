@@ -36,12 +36,14 @@ export function destinationOf(path: string, audience: Audience, named = false): 
   const name = posix.basename(path).replace(/^to-?do$/i, "TODO.md");
   const to = (file: FileRef): Destination => ({ type: "file", file });
   if (/^decisions\.json$/i.test(name)) return { type: "decisions-json" };
-  if (name === "cpr.mdc" || isBesideAdrs(path)) return { type: "nothing" };
-  if (isCursorRule(path)) return { type: "cursor-rule" };
-  if (isAdr(path) && audience === "shared") return { type: "adr" };
+  const [, vault] = path.match(/(?:^|\/)(?:vault|archive)\/(.+)$/i) ?? [];
+  if (!vault) {
+    if (name === "cpr.mdc" || isBesideAdrs(path)) return { type: "nothing" };
+    if (isCursorRule(path)) return { type: "cursor-rule" };
+    if (isAdr(path) && audience === "shared") return { type: "adr" };
+  }
   if (!/\.(?:md|markdown|log|txt)$/i.test(name)) return undefined;
 
-  const [, vault] = path.match(/(?:^|\/)(?:vault|archive)\/(.+)$/i) ?? [];
   if (vault) {
     const space = PERSONAL.test(vault) ? "private" : audience;
     return to({ space, path: `${vaultFolder(space, "archive")}/imported/${safePath(vault)}` });
