@@ -9,6 +9,7 @@ import { SchemaRegistry } from "../../packages/core/src/model/documents/registry
 import { MemoryDocuments } from "../../packages/core/src/workspace/memory/documents.ts";
 import { EventLog } from "../../packages/core/src/workspace/memory/event-log.ts";
 import { MemoryFiles } from "../../packages/core/src/workspace/memory/files.ts";
+import { MemoryReader } from "../../packages/core/src/workspace/memory/reader.ts";
 import { Recorder } from "../../packages/core/src/workspace/memory/recorder.ts";
 import { Folder } from "../support/sandbox.ts";
 import type { Store } from "./store.ts";
@@ -51,7 +52,7 @@ export class Replica extends Folder {
       new EventLog(this.files, identity, clock),
       identity,
       clock,
-      undefined,
+      () => new MemoryReader(this.files, schemas),
       {},
     );
     this.folder = new SyncFolder(this.files, "shared");
