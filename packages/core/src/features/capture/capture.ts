@@ -78,6 +78,11 @@ export class Capture {
   /** Captures all that is new in the project's transcripts, oldest first. */
   async project(onProgress?: OnProgress): Promise<CaptureResult[]> {
     await this.earlierLessons();
+    return this.missed(onProgress);
+  }
+
+  /** As `project`, for the worker, which gives earlier sessions their lessons in a step of its own. */
+  async missed(onProgress?: OnProgress): Promise<CaptureResult[]> {
     return this.each((await this.pending({ thorough: true })).reverse(), onProgress);
   }
 
@@ -107,11 +112,14 @@ export class Capture {
   private async each(transcripts: PendingTranscript[], onProgress?: OnProgress): Promise<CaptureResult[]> {
     if (transcripts.length === 0) return [];
     const take = (await this.capturer()).batch();
+    const sources = new Map<string, TranscriptSource>();
     const results: CaptureResult[] = [];
     for (const { agent, ...session } of transcripts) {
       onProgress?.(results.length, transcripts.length);
       try {
-        results.push(await take((await this.agents.source(agent)) as TranscriptSource, { agent, ...session }));
+        const source = sources.get(agent) ?? ((await this.agents.source(agent)) as TranscriptSource);
+        sources.set(agent, source);
+        results.push(await take(source, { agent, ...session }));
       } catch (error) {
         if ((error as NodeJS.ErrnoException).path?.startsWith(this.found.memoryDir)) throw error;
         results.push(failure(session, error));

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { setImmediate } from "node:timers/promises";
 import { type Provider, provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
+import { breathe } from "../../base/parallel.ts";
 import type { Project } from "../../base/places/project.ts";
 import { redact } from "../../model/secrets/redact.ts";
 import type { SessionLog } from "../../model/session-log/log.ts";
@@ -32,7 +32,6 @@ import { type CaptureState, type CaptureStates, captureStates } from "./state.ts
 
 /** Conversation text is written out whenever this much is waiting, so a transcript of any size fits in memory. */
 const FLUSH_AT = 2_000_000;
-const BREATHE_MS = 200;
 
 export interface CaptureRequest extends TranscriptRef {
   agent: string;
@@ -116,16 +115,12 @@ export class Capturer {
       raw.flush(logs.parts(state.name));
     };
 
-    let breathed = performance.now();
     for (const event of reading.events) {
       const copied = digest.started === undefined && event.time < ownFrom && !/^(?:place|title)$/.test(event.type);
       if (!copied) await builder.add(event);
       else if (event.type === "prompt") digest.inherited = event.turn;
       if (raw.waiting >= FLUSH_AT) await flush();
-      if (performance.now() - breathed < BREATHE_MS) continue;
-      // The lock is renewed by a timer.
-      await setImmediate();
-      breathed = performance.now();
+      await breathe();
     }
     await builder.finish(request.lastReply);
     await flush();

@@ -7,13 +7,14 @@ import { removeLines } from "../../model/documents/edit.ts";
 import { derivedId } from "../../model/documents/ids.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { redact } from "../../model/secrets/redact.ts";
-import { type FileRef, SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
+import { SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
 import { type EventLog, events } from "../../workspace/memory/event-log.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { templateFor } from "../../workspace/memory/templates.ts";
 import { combine, isFrame, markOf, withIds, withoutTables } from "./combine.ts";
 import type { Incoming } from "./incoming.ts";
+import { ledgerOf } from "./ledger.ts";
 import type { Source } from "./read-source.ts";
 import { withoutSamples } from "./samples.ts";
 
@@ -30,9 +31,6 @@ export interface ImportResult {
   }[];
   skipped: string[];
 }
-
-/** What has been imported into a space, so that importing it again does not bring back what was deleted since. */
-const ledgerOf = (space: Space): FileRef => ({ space, path: `${vaultFolder(space, "archive")}/imports.md` });
 
 export class Importer {
   constructor(
@@ -124,11 +122,6 @@ export class Importer {
   private async prepared({ file, text, exact }: Incoming): Promise<Document> {
     const parsed = parseDocument(this.schemas.forPath(file.path), await redact(text));
     return exact ? parsed : withIds(withoutTables(withoutSamples(parsed)), file.path);
-  }
-
-  /** Whether an agent's own notes have been imported, on any of the user's machines. */
-  hasAgentNotes(): boolean {
-    return /^- MEMORY\.md /m.test(this.files.read(ledgerOf("private")) ?? "");
   }
 
   /**

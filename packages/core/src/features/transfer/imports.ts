@@ -58,9 +58,8 @@ export class Imports {
     return { found, remarks };
   }
 
-  /** Brings in what the agents have since written in their own notes, for a user who has imported those once. */
+  /** Brings in what the agents have since written in their own notes. Only for a user who `followsNotes`. */
   async follow(): Promise<void> {
-    if (!this.importer.hasAgentNotes()) return;
     for (const { path, sharedWith } of (await this.ofAgents())
       .flatMap(({ sources }) => sources)
       .filter(holdsAnything)) {
