@@ -19,7 +19,7 @@ import { type Copy, copiesAmong, isStored } from "./leftovers.ts";
 const ABANDONED_MS = 60_000;
 
 export async function openFolder(url: URL, options: StorageOptions): Promise<StorageAdapter> {
-  const storage = new FolderStorage(rootOf(url), options.private ? 0o700 : 0o777);
+  const storage = new FolderStorage(rootOf(url), options.private ? 0o700 : 0o777, options.whenMissing);
   if (options.create) await storage.createRoot();
   return storage;
 }
@@ -41,6 +41,7 @@ class FolderStorage implements StorageAdapter {
     private readonly root: string,
     /** The most that a new file or folder may allow. */
     private readonly mode: number,
+    private readonly whenMissing = "`cpr remote set` creates a new folder",
   ) {
     this.calls = new StorageCalls({
       name: root,
@@ -189,7 +190,7 @@ class FolderStorage implements StorageAdapter {
     throw this.calls.failure(
       stats
         ? "it is a file, not a folder."
-        : "the folder does not exist. If it is on a drive, mount the drive; `cpr remote set` creates a new folder.",
+        : `the folder does not exist. If it is on a drive, mount the drive; ${this.whenMissing}.`,
     );
   }
 

@@ -88,11 +88,17 @@ async function set(address: string, options: Options): Promise<void> {
   if (options.local && !workspace.get(settings).remote) {
     throw new CprError(".cprrc names no team remote for --local to override. Leave --local out to set one.");
   }
+  const astray = options.local && candidate.notTheTeams(url);
+  if (astray) throw new CprError(astray);
   if (
     options.team &&
     !options.local &&
-    (workspace.get(settings).remote !== publicAddress(url) || !workspace.get(approval).approved)
+    (workspace.get(settings).remote !== saved.committed(url) || !workspace.get(approval).approved)
   ) {
+    if (await candidate.isTeamsElsewhere(url)) {
+      const only = "If only its path differs on this machine, use `--team --local` instead.";
+      await requireYes(`${publicAddress(url)} has the team's memory. ${only} Change .cprrc for everyone?`, options);
+    }
     const shared = saved.sharedFiles();
     warn(
       `Whoever can read ${publicAddress(url)} will have the shared memory as it is now, without its history or anything private: ${counted(shared.length, "file")}.\n${listed(shared, 200)}`,
@@ -109,7 +115,8 @@ async function set(address: string, options: Options): Promise<void> {
     if (options.local) return saved.setTeamOverride({ remote: fullAddress(url) });
     if (!options.team) return saved.setOwnRemote(url);
     await saved.setTeamRemote(url);
-    warn("Commit .cprrc. A teammate then needs only `cpr init`.");
+    const elsewhere = `, and \`cpr remote set PATH --team --local\` if their path to it is not ${saved.committed(url)}`;
+    warn(`Commit .cprrc. A teammate then needs only \`cpr init\`${url.protocol === "file:" ? elsewhere : ""}.`);
   };
   await move(workspace, options, change, url);
 }

@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { CprError } from "../errors.ts";
+import { localFolder } from "./portable-folder.ts";
 
 const CREDENTIAL = /pass|secret|token|key|credential|signature/i;
 const USER_INFO = /^([a-z][a-z\d+.-]*:\/\/)[^/]*@/i;
@@ -17,7 +17,7 @@ export function parseAddress(text: string, from: string, source: string): URL {
   // A single letter is a Windows drive.
   if (!/^[a-z][a-z\d+.-]+:/i.test(address)) {
     if (address === "" || /^[^/\\]*@[^/\\]*:/.test(address)) throw invalid();
-    return pathToFileURL(resolve(from, address.replace(/^~(?=$|[/\\])/, homedir)));
+    return pathToFileURL(localFolder(address, from));
   }
   // An `@` after the host is most likely the end of a password with a slash in it, which messages would then show.
   const url = /^[^:]+:\/\//.test(address) && URL.canParse(address) ? new URL(address) : undefined;

@@ -95,7 +95,7 @@ export function routesOf(input: RouteInput): Route[] {
       : undefined;
   const exposed =
     team && liesWithin(own.url, team.url)
-      ? `Your own remote is the team's (${team.name}), and private memory never goes there. Choose another with \`cpr remote set\`.`
+      ? `Your own remote is the team's (${team.name}), and private memory never goes there. Choose another with \`cpr remote set\`, or give the team's address on this machine with \`cpr remote set URL --team --local\`.`
       : undefined;
   return [
     { space: "shared", ...(team ?? own), team: team && settings.remote, paused: left ?? unapproved ?? nameless },

@@ -36,6 +36,8 @@ export interface StorageOptions {
   create?: boolean;
   /** True for the user's own remote, which other users of the machine are not to read. */
   private?: boolean;
+  /** What to tell the user to do if the root is not there, where creating it would be wrong. */
+  whenMissing?: string;
 }
 
 /** Opens the store at `url`. A plain path arrives as a `file:` URL. */

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { type Provider, provide } from "../../../base/container.ts";
 import { CprError } from "../../../base/errors.ts";
@@ -48,6 +49,23 @@ export class CandidateRemote {
       if (await storage.locate?.()) await settle(this.home, url);
     };
     return this.remotes.withStorage({ url, source: "" }, probe, create);
+  }
+
+  /** Why this folder is not the team's own on this machine. Memory that went there would reach nobody. */
+  notTheTeams(url: URL): string | undefined {
+    if (url.protocol !== "file:" || existsSync(url)) return undefined;
+    return `${publicAddress(url)} does not exist. Give the path that the team's folder has on this machine.`;
+  }
+
+  /** Whether `.cprrc` names a folder that this machine lacks, and this one has the team's memory: then only the path differs. */
+  async isTeamsElsewhere(url: URL): Promise<boolean> {
+    const route = this.remotes.routes().find(({ team }) => team);
+    if (route?.url.protocol !== "file:" || url.protocol !== "file:" || existsSync(route.url) || !existsSync(url))
+      return false;
+    return this.remotes.withStorage(
+      { url, source: "" },
+      async (storage) => (await this.remotes.on(storage, route).list()).heads.length > 0,
+    );
   }
 
   /** Why git could pick up private memory at this address, if it could. */

@@ -15,6 +15,8 @@ import { syncDirOf } from "../status/last-sync.ts";
 import { checkKey, prefixOf, Remote } from "./remote.ts";
 import { requireSettled } from "./settle.ts";
 
+const ELSEWHERE = "if it has another path on this machine, run `cpr remote set PATH --team --local`";
+
 export interface RemoteCheck {
   /** Without credentials. */
   remote: string;
@@ -68,7 +70,8 @@ export class Remotes {
     create: boolean = source === "default",
   ): Promise<T> {
     // An address with no source is only being tried out.
-    const options = { env: this.env, create, private: source !== "" && team === undefined };
+    const isOwn = source !== "" && team === undefined;
+    const options = { env: this.env, create, private: isOwn, whenMissing: team && ELSEWHERE };
     const open = async (): Promise<StorageAdapter> => {
       const opened = await (await this.plugins.get("storage", url.protocol.slice(0, -1)))(url, options);
       try {

@@ -5,6 +5,7 @@ import { readText } from "../../../base/files/read.ts";
 import { writeAtomic } from "../../../base/files/write.ts";
 import { hasCredentials, isSamePlace, parseAddress, publicAddress } from "../../../base/places/address.ts";
 import type { Environment, Home } from "../../../base/places/home.ts";
+import { portableFolder } from "../../../base/places/portable-folder.ts";
 import type { Project } from "../../../base/places/project.ts";
 import type { Settings } from "../../../model/settings.ts";
 import { isDerived } from "../../../model/spaces.ts";
@@ -67,10 +68,15 @@ export class RemoteSettings {
     });
   }
 
+  /** The team's address as `.cprrc` has it. */
+  committed(url: URL): string {
+    return url.protocol === "file:" ? portableFolder(publicAddress(url), this.project.mainRoot) : publicAddress(url);
+  }
+
   /** Writes `.cprrc`, and approves that change. Credentials go to the user's config. Without a URL, it leaves the team. */
   async setTeamRemote(url: URL | undefined): Promise<void> {
     const file = this.project.configFile ?? "";
-    const remote = url && publicAddress(url);
+    const remote = url && this.committed(url);
     const before = readText(file) ?? "";
     const after = withTeamRemote(before, basename(file), remote);
     await this.setTeamOverride({ remote: url && hasCredentials(url) ? url.href : undefined });
