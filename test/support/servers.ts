@@ -51,11 +51,14 @@ const PLUGINS = {
   rediss: () => import("../../packages/storage-redis/src/index.ts"),
 };
 
+/** Short, so that the tests of slow and silent remotes are too. */
+const PATIENCE = { firstMs: 6000, laterMs: 6000, signInMs: 6000 };
+
 /** An adapter in this process, to look at or damage what a remote holds. Close it. */
 export async function openRemote({ url, env }: Remote): Promise<StorageAdapter> {
   const scheme = new URL(url).protocol.slice(0, -1) as keyof typeof PLUGINS;
   const plugin = (await PLUGINS[scheme]()).default;
-  return plugin.storage[scheme](new URL(url), { env });
+  return plugin.storage[scheme](new URL(url), { env, patience: PATIENCE });
 }
 
 export async function keysOf(storage: StorageAdapter, prefix = "") {

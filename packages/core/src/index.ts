@@ -38,6 +38,7 @@ export type { Compressor } from "./ports/compressor.ts";
 export type { Extractor } from "./ports/extractor.ts";
 export { definePlugin, type Plugin } from "./ports/plugin.ts";
 export type { SearchIndex, SearchIndexFactory } from "./ports/search-index.ts";
+export type { Patience } from "./ports/storage/patience.ts";
 export {
   checkKey,
   checkPrefix,

@@ -120,6 +120,7 @@ export {
   optionsOf,
   without,
 } from "./ports/storage/network.ts";
+export { ATTENDED, type Patience } from "./ports/storage/patience.ts";
 export { withRetries } from "./ports/storage/retry.ts";
 export {
   checkKey,

@@ -8,6 +8,7 @@ import {
   checkSize,
   codeOf,
   messageOf,
+  type Patience,
   type StorageAdapter,
   StorageCalls,
   type StorageOptions,
@@ -19,7 +20,12 @@ import { type Copy, copiesAmong, isStored } from "./leftovers.ts";
 const ABANDONED_MS = 60_000;
 
 export async function openFolder(url: URL, options: StorageOptions): Promise<StorageAdapter> {
-  const storage = new FolderStorage(rootOf(url), options.private ? 0o700 : 0o777, options.whenMissing);
+  const storage = new FolderStorage(
+    rootOf(url),
+    options.private ? 0o700 : 0o777,
+    options.patience,
+    options.whenMissing,
+  );
   if (options.create) await storage.createRoot();
   return storage;
 }
@@ -41,13 +47,17 @@ class FolderStorage implements StorageAdapter {
     private readonly root: string,
     /** The most that a new file or folder may allow. */
     private readonly mode: number,
+    patience: Patience | undefined,
     private readonly whenMissing = "`cpr remote set` creates a new folder",
   ) {
-    this.calls = new StorageCalls({
-      name: root,
-      explain: (error) => `${messageOf(error)}.`,
-      whenSilent: "Check that the drive is connected, and that the folder is available offline.",
-    });
+    this.calls = new StorageCalls(
+      {
+        name: root,
+        explain: (error) => `${messageOf(error)}.`,
+        whenSilent: "Check that the drive is connected, and that the folder is available offline.",
+      },
+      patience,
+    );
   }
 
   async createRoot(): Promise<void> {

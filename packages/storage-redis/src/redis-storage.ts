@@ -5,6 +5,7 @@ import {
   checkSize,
   isKey,
   MAX_OBJECT_BYTES,
+  type Patience,
   piecesOf,
   type StorageAdapter,
   StorageCalls,
@@ -25,12 +26,18 @@ export class RedisStorage implements StorageAdapter {
   private readonly connection: Connection;
   private readonly keys: [objects: string, index: string];
 
-  constructor(private readonly address: Address) {
-    this.calls = new StorageCalls({
-      name: address.name,
-      explain: (error) => explain(error, address),
-      whenSilent: "Check the address, the port and your network, and whether it needs redis:// or rediss://.",
-    });
+  constructor(
+    private readonly address: Address,
+    patience?: Patience,
+  ) {
+    this.calls = new StorageCalls(
+      {
+        name: address.name,
+        explain: (error) => explain(error, address),
+        whenSilent: "Check the address, the port and your network, and whether it needs redis:// or rediss://.",
+      },
+      patience,
+    );
     this.connection = new Connection(address, () => this.calls.moved());
     this.keys = [this.redisKey("objects"), this.redisKey("index")];
   }

@@ -19,6 +19,7 @@ import {
   checkSize,
   inParallel,
   isKey,
+  type Patience,
   type StorageAdapter,
   StorageCalls,
   withRetries,
@@ -37,12 +38,18 @@ export class S3Storage implements StorageAdapter {
   private readonly client: S3Client;
   private readonly uploads = new UploadWatch(() => this.page("", undefined, 1));
 
-  constructor(private readonly address: Address) {
-    this.calls = new StorageCalls({
-      name: address.name,
-      explain: (error) => explain(error, address),
-      whenSilent: "Check the endpoint's address and your network.",
-    });
+  constructor(
+    private readonly address: Address,
+    patience?: Patience,
+  ) {
+    this.calls = new StorageCalls(
+      {
+        name: address.name,
+        explain: (error) => explain(error, address),
+        whenSilent: "Check the endpoint's address and your network.",
+      },
+      patience,
+    );
     this.client = createClient(address, () => this.calls.moved());
   }
 

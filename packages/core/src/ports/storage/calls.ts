@@ -1,8 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { CprError } from "../../base/errors.ts";
+import { ATTENDED, type Patience } from "./patience.ts";
 
-/** Leaves `cpr sync` time to start and to report within ten seconds. */
-const SILENCE_MS = 6000;
+/** The lengths of silence at which an adapter may try its requests again. */
+const STALLS_MS = [3000, 9000, 21_000];
 // Silence is counted in ticks, so that a busy event loop or a sleeping laptop is not blamed on the remote.
 const TICK_MS = 500;
 
@@ -13,6 +14,8 @@ export interface Remote {
   explain(error: unknown): string;
   /** What to check when nothing answers. */
   whenSilent: string;
+  /** Called a few times during a silence, before the calls are given up. */
+  onStall?(): void;
 }
 
 /**
@@ -24,9 +27,14 @@ export class StorageCalls {
   private controller = unlimitedController();
   private timer: NodeJS.Timeout | undefined;
   private silentMs = 0;
+  private answered = false;
+  private excuses = 0;
   private closed = false;
 
-  constructor(private readonly remote: Remote) {}
+  constructor(
+    private readonly remote: Remote,
+    private readonly patience: Patience = ATTENDED,
+  ) {}
 
   /** `signal` aborts when the call has been given up. */
   run<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
@@ -52,6 +60,13 @@ export class StorageCalls {
   /** Call whenever bytes have been sent or received. */
   moved(): void {
     this.silentMs = 0;
+    this.answered = true;
+  }
+
+  /** Time spent on `work`, such as a sign-in, is not the remote's silence. It needs a limit of its own. */
+  aside<T>(work: Promise<T>): Promise<T> {
+    this.excuses++;
+    return work.finally(() => this.excuses--);
   }
 
   close(): void {
@@ -64,9 +79,12 @@ export class StorageCalls {
   }
 
   private tick(): void {
+    if (this.excuses > 0) return;
     this.silentMs += TICK_MS;
-    if (this.silentMs < SILENCE_MS) return;
-    this.abort(this.failure(`no answer for ${SILENCE_MS / 1000} s. ${this.remote.whenSilent}`));
+    const limitMs = this.answered ? this.patience.laterMs : this.patience.firstMs;
+    if (this.silentMs >= limitMs) {
+      this.abort(this.failure(`no answer for ${limitMs / 1000} s. ${this.remote.whenSilent}`));
+    } else if (STALLS_MS.includes(this.silentMs)) this.remote.onStall?.();
   }
 
   private abort(error: Error): void {

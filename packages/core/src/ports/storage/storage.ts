@@ -1,5 +1,6 @@
 import { CprError } from "../../base/errors.ts";
 import type { Environment } from "../../base/places/home.ts";
+import type { Patience } from "./patience.ts";
 
 /**
  * Bytes in, bytes out. Keys are made of `/`-separated parts of letters, digits, `.`, `_` and `-`, and no part starts
@@ -32,6 +33,8 @@ export interface StorageAdapter {
 
 export interface StorageOptions {
   env: Environment;
+  /** Less for what a hook started than for a command that a person waits for. */
+  patience?: Patience;
   /** True only for `cpr remote set` and the default store: a missing root may be created. */
   create?: boolean;
   /** True for the user's own remote, which other users of the machine are not to read. */

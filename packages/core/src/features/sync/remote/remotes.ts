@@ -5,6 +5,7 @@ import type { Environment, Home } from "../../../base/places/home.ts";
 import { parseKey } from "../../../model/commits/key.ts";
 import type { Settings } from "../../../model/settings.ts";
 import type { Space } from "../../../model/spaces.ts";
+import { ATTENDED, UNATTENDED } from "../../../ports/storage/patience.ts";
 import type { StorageAdapter } from "../../../ports/storage/storage.ts";
 import { environment, home, plugins, settings } from "../../../workspace/context.ts";
 import { files, type MemoryFiles } from "../../../workspace/memory/files.ts";
@@ -69,9 +70,10 @@ export class Remotes {
     work: (storage: StorageAdapter) => Promise<T>,
     create: boolean = source === "default",
   ): Promise<T> {
+    const patience = this.env.CPR_UNATTENDED ? UNATTENDED : ATTENDED;
     // An address with no source is only being tried out.
     const isOwn = source !== "" && team === undefined;
-    const options = { env: this.env, create, private: isOwn, whenMissing: team && ELSEWHERE };
+    const options = { env: this.env, patience, create, private: isOwn, whenMissing: team && ELSEWHERE };
     const open = async (): Promise<StorageAdapter> => {
       const opened = await (await this.plugins.get("storage", url.protocol.slice(0, -1)))(url, options);
       try {
