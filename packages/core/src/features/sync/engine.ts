@@ -153,15 +153,18 @@ export class SyncEngine {
   /** Ids stay the same, so no folder's history changes. The format goes last: until then, running this again resumes. */
   private async encrypt({ remote, team }: Target, options: SyncOptions): Promise<Outcome> {
     const plain = remote.withoutKey();
-    const outcome = await this.attempt({ remote: plain, team }, { ...options, deep: true });
+    const pull = options.pull || (await remote.isPublic());
+    const outcome = await this.attempt({ remote: plain, team }, { ...options, deep: true, pull });
     if (outcome.failure || options.dryRun) return outcome;
     saveState(this.folder.dir, { ...outcome.state, plainCopies: remote.name });
-    await inParallel(await plain.objects(), async ([id, keys]) => {
-      const commit = (await plain.getCommit(id)) ?? (await remote.getCommit(id));
-      await remote.deleteObjects(commit ? keys.filter((key) => !/-[\da-f]{32}(?:\.\d+)?$/.test(key)) : keys);
-      if (commit) await remote.putCommit(id, commit.bytes);
+    await remote.batch(async () => {
+      await inParallel(await plain.objects(), async ([id, keys]) => {
+        const commit = (await plain.getCommit(id)) ?? (await remote.getCommit(id));
+        await remote.deleteObjects(commit ? keys.filter((key) => !/-[\da-f]{32}(?:\.\d+)?$/.test(key)) : keys);
+        if (commit) await remote.putCommit(id, commit.bytes);
+      });
+      await remote.putFormat();
     });
-    await remote.putFormat();
     return { ...(await this.attempt({ remote, team }, { ...options, repair: true })), report: outcome.report };
   }
 }

@@ -29,6 +29,13 @@ export interface StorageAdapter {
    * The adapter itself goes by the address alone, so that no variable can move a remote.
    */
   locate?(): Promise<URL | undefined>;
+  /**
+   * For a store where each write is costly. The puts and deletes made while `work` runs may be held back, and reads see
+   * them. They are all stored when this resolves. If it throws, any of them may be lost, but not out of order.
+   */
+  batch?<T>(work: () => Promise<T>): Promise<T>;
+  /** Whether the store is open to people that it was not meant for: anyone at all, or all who can read the project. */
+  isReadableBy?(who: "anyone" | "project"): Promise<boolean>;
 }
 
 export interface StorageOptions {
@@ -41,6 +48,10 @@ export interface StorageOptions {
   private?: boolean;
   /** What to tell the user to do if the root is not there, where creating it would be wrong. */
   whenMissing?: string;
+  /** The folder of the project that is open. */
+  root?: string;
+  /** True if reads may show the store as it was at the first one, with this adapter's own writes. */
+  snapshot?: boolean;
 }
 
 /** Opens the store at `url`. A plain path arrives as a `file:` URL. */

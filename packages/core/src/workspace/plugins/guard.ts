@@ -73,6 +73,21 @@ function guardedStorage(open: StorageFactory, failed: string): StorageFactory {
       warnings: () => call(() => storage.warnings?.() ?? []),
       erase: (prefix, isUnwanted) => call(() => storage.erase?.(prefix, isUnwanted)),
       locate: () => call(() => storage.locate?.()),
+      isReadableBy: (who) => call(() => storage.isReadableBy?.(who) ?? false),
+      async batch(work) {
+        let running: ReturnType<typeof work> | undefined;
+        const start: typeof work = () => {
+          running = work();
+          return running;
+        };
+        try {
+          return await (storage.batch ? storage.batch(start) : start());
+        } catch (error) {
+          // What `work` throws is not the plugin's fault.
+          await running;
+          return blame(error);
+        }
+      },
       async *list(prefix) {
         try {
           yield* storage.list(prefix);

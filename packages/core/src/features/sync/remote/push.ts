@@ -69,16 +69,18 @@ export async function planPush(
 }
 
 /** A marker is written only after all that it names, and deleted only after its successor's is written. */
-export async function push(remote: Remote, history: History, plan: PushPlan, onProgress: OnProgress): Promise<void> {
-  if (plan.format) await remote.putFormat();
-  let done = 0;
-  await inParallel(plan.commits, async (id) => {
-    await remote.putCommit(id, history.bytes(id));
-    onProgress(++done, plan.commits.length);
+export function push(remote: Remote, history: History, plan: PushPlan, onProgress: OnProgress): Promise<void> {
+  return remote.batch(async () => {
+    if (plan.format) await remote.putFormat();
+    let done = 0;
+    await inParallel(plan.commits, async (id) => {
+      await remote.putCommit(id, history.bytes(id));
+      onProgress(++done, plan.commits.length);
+    });
+    await inParallel(plan.heads, (id) => remote.mark("head", id));
+    await remote.deleteObjects(plan.sweep);
+    await inParallel(plan.oldHeads, (id) => remote.unmark("head", id));
+    await inParallel(plan.wants, (id) => remote.mark("want", id));
+    await inParallel(plan.oldWants, (id) => remote.unmark("want", id));
   });
-  await inParallel(plan.heads, (id) => remote.mark("head", id));
-  await remote.deleteObjects(plan.sweep);
-  await inParallel(plan.oldHeads, (id) => remote.unmark("head", id));
-  await inParallel(plan.wants, (id) => remote.mark("want", id));
-  await inParallel(plan.oldWants, (id) => remote.unmark("want", id));
 }

@@ -7,6 +7,7 @@ import { hashOf } from "../../../model/commits/hash.ts";
 import type { Key } from "../../../model/commits/key.ts";
 import type { Space } from "../../../model/spaces.ts";
 import type { StorageAdapter } from "../../../ports/storage/storage.ts";
+import { requireUnexposed } from "./exposure.ts";
 
 const PART_BYTES = 2 ** 20;
 const WANT = "want-";
@@ -39,6 +40,21 @@ export class Remote {
 
   withoutKey(): Remote {
     return new Remote(this.storage, this.prefix, this.name, undefined);
+  }
+
+  /** The writes of `work` are stored only once this resolves. On a git remote they are one push, and not one each. */
+  batch<T>(work: () => Promise<T>): Promise<T> {
+    return this.storage.batch ? this.storage.batch(work) : work();
+  }
+
+  async isPublic(): Promise<boolean> {
+    return (await this.storage.isReadableBy?.("anyone")) ?? false;
+  }
+
+  /** Throws if what is written here could be read by people that it is not meant for. */
+  requireUnexposed(): Promise<void> {
+    const { name, prefix, key } = this;
+    return requireUnexposed(this.storage, { name, isTeam: prefix.endsWith("/team"), isEncrypted: key !== undefined });
   }
 
   /** Two requests. It throws if the format is newer than this program's. */
@@ -75,7 +91,7 @@ export class Remote {
   }
 
   deleteObjects(keys: string[]): Promise<void> {
-    return inParallel(keys, (key) => this.storage.delete(key));
+    return this.batch(() => inParallel(keys, (key) => this.storage.delete(key)));
   }
 
   /** Deletes the copies and old versions that no listing shows, apart from copies of these commits. */
@@ -145,7 +161,8 @@ export class Remote {
     return stored && stored.length < 2 * PART_BYTES ? unwrap(stored, name, this.key) : undefined;
   }
 
-  private write(name: string, payload: Uint8Array): Promise<void> {
+  private async write(name: string, payload: Uint8Array): Promise<void> {
+    await this.requireUnexposed();
     return this.storage.put(name, wrap(payload, name, this.key));
   }
 
