@@ -144,7 +144,7 @@ describe("what comes from a remote", () => {
     const { remote, laptop, desktop } = twoMachines({ ".cpr/MEMORY.md": "- One\n" });
     await laptop.cpr("sync");
     const format = filesUnder(remote.dir).find((path) => path.endsWith("/format"));
-    remote.write({ [format]: { ...JSON.parse(readFileSync(format, "utf8")), format: 2 } });
+    remote.write({ [format]: { ...JSON.parse(readFileSync(format, "utf8")), format: 3 } });
     const before = remote.snapshot();
     desktop.write({ ".cpr/NOTES.md": "- A note\n" });
     expect(await desktop.run(["sync"])).toMatchObject({ code: 1, stderr: expect.stringContaining("Update cpr") });

@@ -9,8 +9,10 @@ import { emptyState, type FolderState, loadState, saveState } from "./folder/sta
 import { HistoryLog } from "./history/log.ts";
 import { DamagedHistory } from "./history/store.ts";
 import type { SyncOptions } from "./options.ts";
-import { checkKey, type Listing, type Remote } from "./remote/remote.ts";
+import { checkKey, keyProblems } from "./remote/key-check.ts";
+import type { Listing, Remote } from "./remote/remote.ts";
 import { emptyReport, type SyncReport } from "./report.ts";
+import { dropStragglers, type KeyHistory, refuseLatecomers, takenWith } from "./rotation/latecomers.ts";
 import { type Collaborators, SyncRun } from "./run.ts";
 
 export interface Target {
@@ -74,7 +76,7 @@ export class SyncEngine {
 
   private async attempt({ remote, team }: Target, options: SyncOptions): Promise<Outcome> {
     const { folder } = this;
-    const state = loadState(folder.dir);
+    const state: FolderState & KeyHistory = loadState(folder.dir);
     if (options.dryRun) folder.readJournal(state);
     else folder.recover(state);
 
@@ -87,21 +89,26 @@ export class SyncEngine {
     const encrypting = options.encrypt && remote.key && listing.keyId === null;
     if (encrypting) return this.encrypt({ remote, team }, options);
     checkKey(remote, listing, state.encrypted === remote.name, team !== undefined);
+    const problems = keyProblems(remote, listing, team !== undefined);
 
     const encrypted = remote.key && remote.name;
+    const rotatedTo = listing.isRotated ? remote.key?.id : undefined;
     const sameHeads = listing.heads.join() === state.heads.join() && (listing.hasFormat || state.heads.length === 0);
     const asked = options.repair || options.deep || options.remove || options.purge || listing.wants.length > 0;
-    const quiet = sameHeads && !asked && !state.sweep && state.team === team && state.encrypted === encrypted;
+    const sameRemote = state.team === team && state.encrypted === encrypted && state.rotatedTo === rotatedTo;
+    const quiet = sameHeads && !asked && !state.sweep && sameRemote;
     const early = quiet ? await folder.scan(state.bases) : undefined;
     if (early && isUnchanged(state, early) && (folder.space !== "shared" || loadCredits(folder.dir))) {
       const learnt = [...early.files].some(([path, { stat }]) => stat !== state.bases.get(path)?.stat);
       if (learnt && !options.dryRun) saveState(folder.dir, { ...state, bases: early.files });
-      return { report: { ...emptyReport(), conflicts: state.conflicts }, state };
+      return { report: { ...emptyReport(), conflicts: state.conflicts, problems }, state };
     }
 
     const run = new SyncRun(folder, state, this.using, options);
+    run.report.problems.push(...problems);
     try {
       await run.fetch(remote, listing);
+      if (options.confirm !== true) refuseLatecomers(remote, listing, run.history, state, this.using.identity);
       if (options.purge && !options.dryRun) await this.deleteStrays(remote, listing, run);
     } catch (failure) {
       if (failure instanceof DamagedHistory) throw failure;
@@ -109,12 +116,16 @@ export class SyncEngine {
     }
     if (!run.mustWait || options.purge || options.remove) {
       const joining = team !== undefined && state.team !== team;
-      Object.assign(state, { team, encrypted });
+      const usable = listing.heads.filter((id) => !run.incomplete.has(id));
+      Object.assign(state, { team, encrypted, rotatedTo, taken: encrypted && takenWith(usable, run.history, state) });
       await run.integrate(early ?? (await folder.scan(state.bases)), joining);
     }
     const unsent = state.heads.some((id) => !listing.heads.includes(id));
     try {
       if (!options.pull) await run.push(remote, listing);
+      if (listing.isRotated && (options.encrypt || options.repair) && !options.dryRun) {
+        await dropStragglers(remote, listing, run.history.ancestors(state.heads));
+      }
     } catch (failure) {
       if (failure instanceof DamagedHistory) throw failure;
       return { report: run.report, state, failure, unsent };
@@ -152,7 +163,7 @@ export class SyncEngine {
 
   /** Ids stay the same, so no folder's history changes. The format goes last: until then, running this again resumes. */
   private async encrypt({ remote, team }: Target, options: SyncOptions): Promise<Outcome> {
-    const plain = remote.withoutKey();
+    const plain = remote.withKey(undefined);
     const pull = options.pull || (await remote.isPublic());
     const outcome = await this.attempt({ remote: plain, team }, { ...options, deep: true, pull });
     if (outcome.failure || options.dryRun) return outcome;

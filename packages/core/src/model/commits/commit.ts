@@ -1,7 +1,5 @@
 import type { Patch } from "./patch.ts";
 
-export const FORMAT_VERSION = 1;
-
 /** A commit's id is `<generation>-<hash>`. Its generation is one more than its parents' highest. */
 export const COMMIT_ID: RegExp = /^[1-9]\d{0,11}-[\da-f]{32}$/;
 

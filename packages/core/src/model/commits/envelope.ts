@@ -1,8 +1,8 @@
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
-import { FORMAT_VERSION } from "./commit.ts";
 import type { Key } from "./key.ts";
 
-const MAGIC = Buffer.from([...Buffer.from("cpr"), FORMAT_VERSION]);
+const OBJECT_VERSION = 1;
+const MAGIC = Buffer.from([...Buffer.from("cpr"), OBJECT_VERSION]);
 const KEY_ID_END = 13;
 const NONCE_END = 25;
 const TAG_BYTES = 16;

@@ -1,4 +1,4 @@
-import { hkdfSync, randomBytes } from "node:crypto";
+import { createHmac, hkdfSync, randomBytes } from "node:crypto";
 import { CprError } from "../../base/errors.ts";
 
 const PREFIX = "cprkey1_";
@@ -7,6 +7,7 @@ export interface Key {
   /** Tells keys apart, and reveals nothing of them. */
   id: string;
   secret: Buffer;
+  signer: Buffer;
 }
 
 export function newKey(): string {
@@ -21,5 +22,11 @@ export function parseKey(text: string, source: string): Key {
   }
   const derive = (use: string, length: number): Buffer =>
     Buffer.from(hkdfSync("sha256", Buffer.from(material, "hex"), "", use, length));
-  return { id: derive("cpr key id", 8).toString("hex"), secret: derive("cpr objects", 32) };
+  const id = derive("cpr key id", 8).toString("hex");
+  return { id, secret: derive("cpr objects", 32), signer: derive("cpr markers", 32) };
+}
+
+/** The name with a signature after it, so that a listing alone shows that a holder of this key wrote it. */
+export function signed(name: string, key: Key): string {
+  return `${name}.${createHmac("sha256", key.signer).update(name).digest("hex").slice(0, 32)}`;
 }

@@ -1,5 +1,4 @@
 import { CprError } from "../../../base/errors.ts";
-import { inParallel } from "../../../base/parallel.ts";
 import { generationOf } from "../../../model/commits/commit.ts";
 import type { History } from "../history/history.ts";
 import type { Remote } from "../remote/remote.ts";
@@ -23,16 +22,13 @@ export async function clearPresent(remote: Remote, history: History, heads: stri
 /** Clears a remote that the folder has left. What came after the purge stays: it may be the present one by another name. */
 export async function clearFormer(remote: Remote, history: History, heads: string[]): Promise<void> {
   const [ours, kept] = [history.ancestors(heads), keptBy(history, heads)];
-  const listed = (await remote.list()).heads;
-  if (!listed.every((id) => ours.has(id))) {
+  const listed = (await remote.list()).markers.filter(({ kind }) => kind === "head");
+  if (!listed.every(({ id }) => ours.has(id))) {
     throw new CprError(
       "Some of it never reached this folder. Sync the clone or machine that wrote it with the present remote.",
     );
   }
   await remote.deleteObjects([...(await remote.objects())].flatMap(([id, keys]) => (kept.has(id) ? [] : keys)));
-  await inParallel(
-    listed.filter((id) => !kept.has(id)),
-    (id) => remote.unmark("head", id),
-  );
+  await remote.deleteObjects(listed.flatMap(({ id, name }) => (kept.has(id) ? [] : name)));
   await remote.eraseExcept(kept);
 }

@@ -10,6 +10,14 @@ export interface KnownRemotes {
   settled: string[];
   /** The user's own earlier remotes, which a purge has to clear. */
   former: string[];
+  /** The records of rotations that it has seen, each after its remote and a space. */
+  rotations: string[];
+}
+
+/** Records of rotations that this machine keeps, so that taking them off the remote does not bring an old key back. */
+export interface KeptRecords {
+  all(): string[];
+  add(records: string[]): Promise<void>;
 }
 
 const MEND = "Restore it from a backup, or delete it: a purge then no longer clears the remotes that you used before.";
@@ -17,7 +25,7 @@ const MEND = "Restore it from a backup, or delete it: a purge then no longer cle
 const pathOf = (home: Home): string => join(home.stateDir, "remotes.json");
 
 export function knownRemotes(home: Home): KnownRemotes {
-  return { settled: [], former: [], ...readState<KnownRemotes>(pathOf(home), MEND) };
+  return { settled: [], former: [], rotations: [], ...readState<KnownRemotes>(pathOf(home), MEND) };
 }
 
 export function updateKnownRemotes(
@@ -29,4 +37,13 @@ export function updateKnownRemotes(
     const known = knownRemotes(home);
     writeAtomic(pathOf(home), JSON.stringify({ ...known, [list]: [...new Set(change(known[list]))] }));
   });
+}
+
+/** `scope` names all that shares one key. */
+export function keptRecords(home: Home, scope: string): KeptRecords {
+  const start = `${scope} `;
+  return {
+    all: () => knownRemotes(home).rotations.flatMap((each) => (each.startsWith(start) ? each.slice(start.length) : [])),
+    add: (records) => updateKnownRemotes(home, "rotations", (all) => [...all, ...records.map((each) => start + each)]),
+  };
 }

@@ -51,7 +51,8 @@ export async function planPush(
   const objects = asked.length > 0 || purged || repair ? await remote.objects() : undefined;
 
   // Where one commit is missing, others usually are.
-  const absent = [...offered].filter((id) => !theirs.has(id) || (objects && !objects.has(id)));
+  const isLost = (id: string): boolean => objects !== undefined && !objects.get(id)?.some((key) => remote.isOwn(key));
+  const absent = [...offered].filter((id) => !theirs.has(id) || isLost(id));
   const commits = repair ? await unreadable(remote, [...offered], onProgress) : [...new Set([...absent, ...asked])];
   const waiting = repair ? new Map<string, string[]>() : incomplete;
   const lacking = new Set([...waiting.values()].flat().filter((id) => !gone.has(id)));

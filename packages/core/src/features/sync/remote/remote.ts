@@ -1,16 +1,24 @@
 import { CprError } from "../../../base/errors.ts";
 import { inParallel } from "../../../base/parallel.ts";
 import { decodeCommit, type Encoded, MAX_COMMIT_BYTES } from "../../../model/commits/codec.ts";
-import { COMMIT_ID, FORMAT_VERSION, generationOf, oldestFirst } from "../../../model/commits/commit.ts";
+import { generationOf } from "../../../model/commits/commit.ts";
 import { keyIdOf, unwrap, wrap } from "../../../model/commits/envelope.ts";
 import { hashOf } from "../../../model/commits/hash.ts";
 import type { Key } from "../../../model/commits/key.ts";
+import { isRecord, type Standing, standingOf } from "../../../model/commits/succession.ts";
 import type { Space } from "../../../model/spaces.ts";
 import type { StorageAdapter } from "../../../ports/storage/storage.ts";
 import { requireUnexposed } from "./exposure.ts";
+import type { KeptRecords } from "./known.ts";
+import { idsOf, type Marker, type MarkerKind, markerName, markersAmong } from "./markers.ts";
+
+export { checkKey } from "./key-check.ts";
 
 const PART_BYTES = 2 ** 20;
-const WANT = "want-";
+/** A remote keeps format 1 until its key is rotated. Programs that know no other then stop, instead of using the old key. */
+const [FIRST_FORMAT, ROTATED_FORMAT] = [1, 2];
+/** Format 2 names no key: two rotations at once would overwrite each other's. */
+const ANOTHER_KEY = "another";
 
 export interface Listing {
   heads: string[];
@@ -18,7 +26,16 @@ export interface Listing {
   wants: string[];
   /** The id of the key that the remote is encrypted with, null for none, or undefined if it holds nothing to tell by. */
   keyId: string | null | undefined;
+  /** Whether `format`, and each record of a rotation that leads to this key, is there as it should be. */
   hasFormat: boolean;
+  /** Whether this machine's key came in by a rotation. */
+  isRotated: boolean;
+  /** The records of rotations: those on the remote, and those that this machine keeps. */
+  records: string[];
+  /** Undefined without a key. */
+  standing: Standing | undefined;
+  /** Those of every key. */
+  markers: Marker[];
 }
 
 /** Where a space lies on a remote. The project's id is hashed, since it may name a client or a product. */
@@ -28,18 +45,23 @@ export function prefixOf(space: Space, project: string, isTeam: boolean): string
 
 export const bucketOf = (id: string): number => Math.floor(generationOf(id) / 1000);
 
-/** One space's part of a remote: the layout of its keys, and encryption. */
+/** One space's part of a remote: the layout of its keys, and encryption. The layout is known once it has been listed. */
 export class Remote {
+  /** The key, if a rotation brought it in. Its commits then have a folder of their own, and its markers are signed. */
+  private successor: Key | undefined;
+  private unlisted: string[] = [];
+
   constructor(
     private readonly storage: StorageAdapter,
     private readonly prefix: string,
     /** For messages. It holds no credentials. */
     readonly name: string,
     readonly key: Key | undefined,
+    private readonly kept?: KeptRecords,
   ) {}
 
-  withoutKey(): Remote {
-    return new Remote(this.storage, this.prefix, this.name, undefined);
+  withKey(key: Key | undefined): Remote {
+    return new Remote(this.storage, this.prefix, this.name, key, this.kept);
   }
 
   /** The writes of `work` are stored only once this resolves. On a git remote they are one push, and not one each. */
@@ -60,38 +82,77 @@ export class Remote {
   /** Two requests. It throws if the format is newer than this program's. */
   async list(): Promise<Listing> {
     const [format, names] = await Promise.all([this.format(), this.names("heads/")]);
-    const ids = (all: string[]): string[] => [...new Set(all)].filter((name) => COMMIT_ID.test(name)).sort(oldestFirst);
-    const heads = ids(names);
-    const wants = ids(names.flatMap((name) => (name.startsWith(WANT) ? name.slice(WANT.length) : [])));
-    if (format) return { heads, wants, keyId: format.key, hasFormat: true };
-    // The format object can be evicted or arrive late, and a wrong key must not take the chance to replace it.
-    for (const head of heads) {
-      const stored = await this.storage.get(this.keyOf(head));
-      const keyId = stored && keyIdOf(stored);
-      if (keyId !== undefined) return { heads, wants, keyId, hasFormat: false };
+    const { key, prefix } = this;
+    const [listed, kept] = [names.filter(isRecord), this.kept?.all() ?? []];
+    const records = [...listed, ...kept];
+    const standing = key && standingOf(key, records);
+    const fresh = standing?.records.filter((record) => !kept.includes(record)) ?? [];
+    if (fresh.length > 0) await this.kept?.add(fresh);
+    this.unlisted = standing?.records.filter((record) => !listed.includes(record)) ?? [];
+
+    const markers = markersAmong(prefix, names);
+    const signed = markers.filter(({ kind, id, name }) => key && name === markerName(prefix, kind, id, key));
+    const showsRotation = format?.rotated || listed.length > 0 || markers.some(({ isSigned }) => isSigned);
+    // One project on the user's own remote may have a key of its own, which the rotation of the others left alone.
+    const isApart = !showsRotation && format?.key && !standing?.line.has(format.key);
+    this.successor = signed.length > 0 || (standing?.isSuccessor && !isApart) ? key : undefined;
+    const own = this.successor ? signed : markers.filter(({ isSigned }) => !isSigned);
+    const [heads, wants] = [idsOf(own, "head"), idsOf(own, "want")];
+    const listing = { heads, wants, records, standing, markers, isRotated: this.successor !== undefined };
+    if (this.successor) {
+      return {
+        ...listing,
+        keyId: this.successor.id,
+        hasFormat: Boolean(format?.rotated) && this.unlisted.length === 0,
+      };
     }
-    return { heads, wants, keyId: undefined, hasFormat: false };
+    if (showsRotation) return { ...listing, keyId: ANOTHER_KEY, hasFormat: true };
+    return { ...listing, keyId: format ? format.key : await this.keyIdAt(heads), hasFormat: format !== undefined };
   }
 
+  /** After a rotation it also puts back the records that have gone missing. */
   putFormat(): Promise<void> {
-    const format = { format: FORMAT_VERSION, key: this.key?.id ?? null };
-    return this.storage.put(`${this.prefix}/format`, Buffer.from(`${JSON.stringify(format)}\n`));
+    if (this.successor) return this.putRecords(this.unlisted);
+    return this.writeFormat({ format: FIRST_FORMAT, key: this.key?.id ?? null });
   }
 
-  /** The stored objects of each commit, in one thousand generations or in all. */
-  async objects(bucket?: number): Promise<Map<string, string[]>> {
-    const folder = bucket === undefined ? "commits/" : `commits/${bucket}/`;
-    const objects = new Map<string, string[]>();
-    for (const name of await this.names(folder)) {
-      // It also matches parts, and a sync client's conflict copies, which a purge has to delete.
-      const id = /(?:^|\/)([1-9]\d{0,11}-[\da-f]{32})[^/]*$/.exec(name)?.[1];
-      if (id) objects.set(id, [...(objects.get(id) ?? []), `${this.prefix}/${folder}${name}`]);
-    }
-    return objects;
+  async putRecords(records: string[]): Promise<void> {
+    await this.kept?.add(records);
+    await this.batch(async () => {
+      for (const record of records) await this.storage.put(`${this.prefix}/heads/${record}`, Buffer.from("\n"));
+      await this.writeFormat({ format: ROTATED_FORMAT });
+    });
+  }
+
+  /** The stored objects of each commit: this key's in one thousand generations, or those of every key in all. */
+  objects(bucket?: number): Promise<Map<string, string[]>> {
+    return this.objectsIn(bucket === undefined ? "commits/" : `${this.folder}${bucket}/`);
+  }
+
+  /** Whether an object lies where this key's do. */
+  isOwn(name: string): boolean {
+    const folder = /\/(commits\/[\da-f]{16}\/)/.exec(name)?.[1] ?? "commits/";
+    return folder === this.folder;
+  }
+
+  ownObjects(): Promise<Map<string, string[]>> {
+    return this.objectsIn(this.folder, (name) => this.isOwn(name));
   }
 
   deleteObjects(keys: string[]): Promise<void> {
     return this.batch(() => inParallel(keys, (key) => this.storage.delete(key)));
+  }
+
+  /** Deletes this key's markers and objects of these commits. */
+  async drop(ids: ReadonlySet<string>): Promise<void> {
+    const { heads, wants } = await this.list();
+    const objects = await this.ownObjects();
+    const markers = (kind: MarkerKind, listed: string[]): string[] =>
+      listed.flatMap((id) => (ids.has(id) ? this.markerOf(kind, id) : []));
+    await this.batch(async () => {
+      await this.deleteObjects([...markers("head", heads), ...markers("want", wants)]);
+      await this.deleteObjects([...ids].flatMap((id) => objects.get(id) ?? []));
+    });
   }
 
   /** Deletes the copies and old versions that no listing shows, apart from copies of these commits. */
@@ -124,15 +185,43 @@ export class Remote {
     await this.write(this.keyOf(id), Buffer.concat([header, part(0)]));
   }
 
-  mark(kind: "head" | "want", id: string): Promise<void> {
+  mark(kind: MarkerKind, id: string): Promise<void> {
     return this.storage.put(this.markerOf(kind, id), Buffer.from("\n"));
   }
 
-  unmark(kind: "head" | "want", id: string): Promise<void> {
+  unmark(kind: MarkerKind, id: string): Promise<void> {
     return this.storage.delete(this.markerOf(kind, id));
   }
 
-  private async format(): Promise<{ key: string | null } | undefined> {
+  private get folder(): string {
+    return this.successor ? `commits/${this.successor.id}/` : "commits/";
+  }
+
+  private async objectsIn(folder: string, isWanted = (_name: string) => true): Promise<Map<string, string[]>> {
+    const objects = new Map<string, string[]>();
+    for await (const name of this.storage.list(`${this.prefix}/${folder}`)) {
+      // It also matches parts, and a sync client's conflict copies, which a purge has to delete.
+      const id = /\/([1-9]\d{0,11}-[\da-f]{32})[^/]*$/.exec(name)?.[1];
+      if (id && isWanted(name)) objects.set(id, [...(objects.get(id) ?? []), name]);
+    }
+    return objects;
+  }
+
+  /** The format object can be evicted or arrive late, and a wrong key must not take the chance to replace it. */
+  private async keyIdAt(heads: string[]): Promise<string | null | undefined> {
+    for (const head of heads) {
+      const stored = await this.storage.get(this.keyOf(head));
+      const keyId = stored && keyIdOf(stored);
+      if (keyId !== undefined) return keyId;
+    }
+    return undefined;
+  }
+
+  private writeFormat(format: { format: number; key?: string | null }): Promise<void> {
+    return this.storage.put(`${this.prefix}/format`, Buffer.from(`${JSON.stringify(format)}\n`));
+  }
+
+  private async format(): Promise<{ key: string | null; rotated: boolean } | undefined> {
     const bytes = await this.storage.get(`${this.prefix}/format`);
     let stored: { format?: unknown; key?: unknown } | null;
     try {
@@ -141,12 +230,12 @@ export class Remote {
       return undefined;
     }
     if (typeof stored?.format !== "number") return undefined;
-    if (stored.format > FORMAT_VERSION) {
+    if (stored.format > ROTATED_FORMAT) {
       throw new CprError(
-        `Remote ${this.name}: it has sync format ${stored.format}, and this cpr knows format ${FORMAT_VERSION}. Update cpr. Nothing was changed.`,
+        `Remote ${this.name}: it has sync format ${stored.format}, and this cpr knows format ${ROTATED_FORMAT}. Update cpr. Nothing was changed.`,
       );
     }
-    return { key: typeof stored.key === "string" ? stored.key : null };
+    return { key: typeof stored.key === "string" ? stored.key : null, rotated: stored.format === ROTATED_FORMAT };
   }
 
   private async names(folder: string): Promise<string[]> {
@@ -167,24 +256,10 @@ export class Remote {
   }
 
   private keyOf(id: string): string {
-    return `${this.prefix}/commits/${bucketOf(id)}/${id}`;
+    return `${this.prefix}/${this.folder}${bucketOf(id)}/${id}`;
   }
 
-  private markerOf(kind: "head" | "want", id: string): string {
-    return `${this.prefix}/heads/${kind === "want" ? WANT : ""}${id}`;
+  private markerOf(kind: MarkerKind, id: string): string {
+    return markerName(this.prefix, kind, id, this.successor);
   }
-}
-
-/** Throws unless this machine's key is the remote's. `wasEncrypted` keeps a wiped remote from being refilled in clear. */
-export function checkKey(remote: Remote, { keyId }: Listing, wasEncrypted: boolean, isTeam: boolean): void {
-  const own = remote.key?.id ?? null;
-  if (keyId === undefined ? own !== null || !wasEncrypted : keyId === own) return;
-  const give = `Set ${isTeam ? "$CPR_TEAM_KEY" : "$CPR_KEY"}, or pipe the key to \`cpr key set${isTeam ? " --team" : ""}\`.`;
-  const problem =
-    own === null
-      ? `it is encrypted, and this machine has no key for it. ${give}`
-      : keyId === null
-        ? "this machine has a key for it, but what it holds is not encrypted. `cpr sync --encrypt` encrypts that."
-        : `it is encrypted with another key than this machine's. ${give}`;
-  throw new CprError(`Remote ${remote.name}: ${problem} Nothing was changed.`);
 }
