@@ -19,6 +19,8 @@ import { entriesIn, ifPresent } from "./read.ts";
 
 /** A temporary file that has not changed for this long was left by a killed writer. */
 const ABANDONED_MS = 60_000;
+/** A folder of this size has about a thousand names. */
+const SMALL_FOLDER_BYTES = 64 * 1024;
 const TEMPORARY = /^\.(.+)\.[a-z\d]+\.tmp$/;
 
 /** When each folder was last looked through, since many files are written to one. */
@@ -91,6 +93,8 @@ function removeAbandoned(target: string): void {
   if (now - (swept.get(folder) ?? 0) < ABANDONED_MS) return;
   swept.set(folder, now);
   try {
+    // The larger a folder is, the fewer writers look through it, so that a write costs the same on average.
+    if (Math.random() * statSync(folder).size > SMALL_FOLDER_BYTES) return;
     for (const name of readdirSync(folder)) {
       const original = TEMPORARY.exec(name)?.[1];
       const isOurs = original && (name.endsWith(".cpr.tmp") || original === basename(target));

@@ -87,8 +87,8 @@ export class Capture {
   }
 
   /** Gives their lessons to the sessions that were captured without any being looked for. */
-  async earlierLessons(): Promise<void> {
-    const unread = await this.lessons.unread();
+  async earlierLessons({ thorough = true }: { thorough?: boolean } = {}): Promise<void> {
+    const unread = await this.lessons.unread({ thorough });
     if (unread.length > 0) await (await this.lessonReader()).catchUp(unread);
   }
 

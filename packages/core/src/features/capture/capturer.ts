@@ -63,7 +63,7 @@ export class Capturer {
   /** A function that captures one transcript. It remembers which logs there were, so each batch needs a new one. */
   batch(): (source: TranscriptSource, request: CaptureRequest) => Promise<CaptureResult> {
     if (this.files.outbox("private")) throw new CprError("A sandbox cannot capture sessions. The next hook does.");
-    const [logs, roots] = [new LogFiles(this.files), projectFolders(this.project)];
+    const [logs, roots] = [new LogFiles(this.files, this.catalog), projectFolders(this.project)];
     return (source, request) =>
       this.files.locked("private", () => this.run(source, request, logs, roots), request.waitMs);
   }
@@ -156,7 +156,7 @@ export class Capturer {
       : { ...next, author: identity.author, machine: identity.machine };
     const named = { ...log, sessionId: request.sessionId, agent: request.agent };
     const text = before ? updateSessionLog(before, named) : formatSessionLog(named);
-    if (text !== before) catalog.writing(file, () => files.write(file, text));
+    if (text !== before) catalog.writing([file], () => files.write(file, text));
   }
 
   private async logCompaction(sessionId: string, { id, time, trigger, lastWords }: Compaction): Promise<void> {

@@ -1,19 +1,15 @@
 import { type Provider, provide } from "../../base/container.ts";
-import { cached } from "../../base/files/cache.ts";
-import { fingerprint } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
 import { withoutFixed } from "../../model/session-log/fixed.ts";
 import { DECISIONS, type FileRef } from "../../model/spaces.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { type NewReader, newReader } from "../../workspace/memory/reader.ts";
-import { type ListedSession, type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { logsOf } from "../../workspace/memory/session-rows.ts";
 import { decisionReminders, failureReminders, type KeyedReminder, sessionReminders, toLine } from "./reminders.ts";
 import { type RecallSources, recallSources } from "./sources.ts";
 
 const LIVE_SESSIONS = 5;
-
-const logsOf = ({ file, digest }: ListedSession): FileRef[] =>
-  digest && digest.space !== file.space ? [file, digest] : [file];
 
 export class RecallBuilder {
   constructor(
@@ -40,37 +36,6 @@ export class RecallBuilder {
     const table = Buffer.from(stamp + reminders.flat().map(toLine).join(""));
     reader.attempt(() => writeAtomic(sources.liveTable, table, { flush: false }));
     return table;
-  }
-
-  /** Reads only the logs that changed since the last time. */
-  async buildPast(): Promise<void> {
-    const { sources, files } = this;
-    const reader = this.newReader();
-    const cache = cached<Record<string, [stamp: string, lines: string]>>(`${sources.pastTable}.json`, []);
-    const known = cache.value ?? {};
-    const logs: typeof known = {};
-    for (const file of this.catalog.recent().flatMap(logsOf)) {
-      const [key, stamp] = [`${file.space}:${file.path}`, fingerprint(files.absolute(file))];
-      const label = files.label(file);
-      const saved = known[key];
-      logs[key] =
-        saved?.[0] === stamp
-          ? saved
-          : [
-              stamp,
-              sessionReminders(await reader.log(file), label, false, file.space === "shared")
-                .map(toLine)
-                .join(""),
-            ];
-    }
-    writeAtomic(
-      sources.pastTable,
-      Object.values(logs)
-        .map(([, lines]) => lines)
-        .join(""),
-      { flush: false },
-    );
-    cache.save(logs);
   }
 }
 

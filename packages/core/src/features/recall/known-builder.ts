@@ -12,7 +12,8 @@ import { rankLessons } from "../../model/lessons/rank.ts";
 import { rawFolder } from "../../model/spaces.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { type LessonBars, lessonBars } from "../../workspace/memory/lesson-bars.ts";
-import { type Lessons, lessons, lessonsIn, type StoredLesson } from "../../workspace/memory/lessons.ts";
+import { lessonsIn, type StoredLesson } from "../../workspace/memory/lesson-rows.ts";
+import { type Lessons, lessons } from "../../workspace/memory/lessons.ts";
 import { type MemoryReader, type NewReader, newReader } from "../../workspace/memory/reader.ts";
 import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { entryItems, lessonItem } from "./known.ts";
@@ -49,7 +50,7 @@ export class KnownBuilder {
 
   /** With the best lessons of all sessions. For the worker. */
   async buildAll(): Promise<MatchTable> {
-    const best = (await this.lessons.ranked({ barred: true })).slice(0, MOST_LESSONS);
+    const best = (await this.lessons.leading()).slice(0, MOST_LESSONS);
     // An earlier saying raises a lesson's rank, and stands in for it if its session is deleted.
     const wanted = best.flatMap(({ lesson, repeated }) => [lesson, ...repeated.slice(0, 1)]);
     return this.build(wanted);

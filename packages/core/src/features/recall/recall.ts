@@ -71,8 +71,7 @@ export class Recall {
     const { sources } = this;
     const saved = ifPresent(() => readFileSync(sources.liveTable));
     const live = saved?.indexOf(sources.stamp()) === 0 ? saved : await (await this.builder()).buildLive();
-    const past = ifPresent(() => readFileSync(sources.pastTable));
-    const tables = past ? [live, past] : [live];
+    const tables = { live, past: sources.pastTables };
     const found =
       event.type === "before-action"
         ? warningsFor(tables, { command: event.action.command, file })

@@ -25,8 +25,8 @@ const SESSIONS = (["shared", "private"] as const).map((space) => ({ space, path:
 export class RecallSources {
   /** From the files below and the latest sessions. A hook checks it, and rebuilds it if any of them changed. */
   readonly liveTable: string;
-  /** From every session. Only the worker builds it. */
-  readonly pastTable: string;
+  /** From every session. Only the worker builds them. */
+  readonly pastTables: [changed: string, all: string];
   /** Lessons and curated entries. A hook checks it too, and brings it up to date. */
   readonly knownTable: string;
 
@@ -39,9 +39,10 @@ export class RecallSources {
     { slim }: Settings,
   ) {
     [this.root, this.topicFolder] = [root, slim.dir];
-    this.liveTable = join(files.stateDir("shared"), "cache", "warnings-live.tsv");
-    this.pastTable = join(files.stateDir("shared"), "cache", "warnings-past.tsv");
-    this.knownTable = join(files.stateDir("shared"), "cache", "known.tsv");
+    const cache = (name: string): string => join(files.stateDir("shared"), "cache", name);
+    this.liveTable = cache("warnings-live.tsv");
+    this.pastTables = [cache("warnings-changed.keyed"), cache("warnings-past.keyed")];
+    this.knownTable = cache("known.tsv");
   }
 
   failures(): FileRef[] {

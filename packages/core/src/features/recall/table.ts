@@ -15,7 +15,7 @@ export interface Reminder {
 
 /**
  * The reminders with this key or phrase, in the table's order. The table stays bytes and only matching lines are
- * parsed, so a hook can afford one that covers years of sessions.
+ * parsed.
  */
 export function lookUp(table: Buffer, key: string, limit: number): Reminder[] {
   const found: Reminder[] = [];

@@ -2,7 +2,7 @@ import { oneLine, shorten } from "../../base/wording.ts";
 import { sectionKey } from "../../model/session-log/log-layout.ts";
 import { parseSessionLog } from "../../model/session-log/log-parse.ts";
 import type { Unit } from "../../ports/search-index.ts";
-import { lessonsIn } from "../../workspace/memory/lessons.ts";
+import { lessonsIn } from "../../workspace/memory/lesson-rows.ts";
 import type { SearchedFile } from "./areas.ts";
 import { mentionedFiles } from "./mentions.ts";
 import { lessonWeight } from "./weights.ts";
