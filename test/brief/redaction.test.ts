@@ -27,6 +27,7 @@ const TYPED = {
   ".cpr/NOTES.md": `## 2020-01-01 ${inline}\n\n**Blockers**:\n- rotate one ${inline}\n- rotate two ${inline}\n${block("## 2020-01-02 nightjar\n\n**Blockers**:\n- rotate nightjar")}`,
   ".cpr/private/scratchpad.md": `- rotate ${inline}\n${block("- nightjar")}`,
   ".cpr/topics/keys.md": `# Keys ${inline}\n\nrotate ${inline}\n${block("nightjar")}`,
+  ".cpr/topics/sides.md": `- one ${inline} <!-- cpr:k3f9x2 --> <!-- cpr:conflict -->\n- two <!-- cpr:k3f9x2 --> <!-- cpr:conflict -->\n`,
   ".cpr/knowledge/failures/keys.md": `# Failures\n\n### ❌ rotate ${inline}\n\n**Problem**: ${inline}\n${block("### ❌ rotate nightjar\n\n**Problem**: nightjar")}`,
   ".cpr/vault/sessions/2026-03-06-10_00-rotate.md": LOG,
 };
@@ -48,6 +49,7 @@ const SWEEP =
 resume json|resume --full rotate|preserve --dry-run rotate|compress --dry-run json|todo list --all json|scratch json
 knowledge json|search rotate json|show TODO.md json|show NOTES.md:12|log json|tokens json|ccl .cpr/MEMORY.md json
 ccl .cpr/TODO.md --diff|slim .cpr/MEMORY.md|recap --dry-run json|tidy --dry-run --keep-completed 0 --scratchpad notes json
+conflicts json|resolve k3f9x2|resolve k3f9x2 --keep 2|resolve k3f9x2 --keep 1
 lint --all json|remote|key|sync json|history --diff json|restore --dry-run|purge rotate --dry-run|import --dry-run|export
 export --shared|statusline|report --private -o page.html|record x y|remember rotate|todo done rotate|todo done one json
 decide Stop --supersedes rotate|decide Stop --supersedes one|note --resolve rotate|note --resolve one json

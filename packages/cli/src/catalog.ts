@@ -42,6 +42,8 @@ export const CATALOG: Record<string, Record<string, string>> = {
     remote: "Show or set where memory is synced",
     key: "Make or set an encryption key",
     sync: "Exchange changes with the remotes",
+    conflicts: "Show what sync could not merge, with both sides' authors",
+    resolve: "Keep one side of a conflict",
     import: "Import from an earlier memory system or an export",
     export: "Write all memory as JSON",
   },

@@ -1,5 +1,5 @@
 import { TASK_STATUSES, type TaskDetails, type TaskStatus, TODO } from "@cpr-memory/core/kit";
-import { newReader, type Task, tasksIn } from "@cpr-memory/core/workspace";
+import { identity, isOwnedBy, newReader, type Task, tasksIn } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
 import { correct, record, TEXT_HELP, textOf } from "../recording.ts";
@@ -12,6 +12,7 @@ const statusOption = (help: string): Option => new Option("--status <status>", h
 
 function withDetails(command: Command): Command {
   return command
+    .option("--owner <name>", "who has it, or none")
     .option("--blocked-by <text>", "what stands in its way")
     .option("--dependencies <text>", "what has to be done first")
     .option("--impact <text>", "what is waiting on it")
@@ -32,19 +33,24 @@ function defineChange(todo: Command, name: string, summary: string, verb: string
     );
 }
 
-function row({ id, status, title, parent, blockedBy, dependencies, outcome }: Task): string[] {
+function row({ id, status, title, parent, owner, blockedBy, dependencies, outcome }: Task): string[] {
   const details =
     status === "done" ? [outcome] : [blockedBy && `blocked by: ${blockedBy}`, dependencies && `needs: ${dependencies}`];
-  const detail = details.filter(Boolean).join("; ").replaceAll("\n", " ");
+  const detail = [owner && `owner: ${owner}`, ...details].filter(Boolean).join("; ").replaceAll("\n", " ");
   return [id, status, `${parent ? "  " : ""}${title}${detail && ` (${detail})`}`];
 }
 
-async function list(options: { all?: boolean; status?: TaskStatus; json?: boolean }): Promise<void> {
-  const todo = await (await memoryWorkspace()).get(newReader)("fail").document(TODO);
-  const tasks = tasksIn(todo).filter(({ status }) =>
-    options.status ? status === options.status : options.all || status !== "done",
-  );
-  output(options, { tasks }, () => columns(tasks.map(row)) || "No tasks. Add one with `cpr todo add TEXT`.");
+async function list(options: { all?: boolean; mine?: boolean; status?: TaskStatus; json?: boolean }): Promise<void> {
+  const workspace = await memoryWorkspace();
+  const me = workspace.get(identity);
+  const tasks = tasksIn(await workspace.get(newReader)("fail").document(TODO))
+    .filter(({ status }) => (options.status ? status === options.status : options.all || status !== "done"))
+    .filter((task) => !options.mine || isOwnedBy(task, me.author));
+  const none = (): string =>
+    options.mine
+      ? `${me.author} has no tasks. Take one with \`cpr todo start TASK\`.`
+      : "No tasks. Add one with `cpr todo add TEXT`.";
+  output(options, { tasks }, () => columns(tasks.map(row)) || none());
 }
 
 export default function define(todo: Command): void {
@@ -59,7 +65,7 @@ export default function define(todo: Command): void {
     });
 
   withExamples(
-    defineChange(todo, "start", "Mark a task as in progress", "Started", "in-progress"),
+    defineChange(todo, "start", "Mark a task as in progress, and as yours", "Started", "in-progress"),
     "cpr todo start k3f9x2",
   );
   withExamples(
@@ -89,6 +95,7 @@ export default function define(todo: Command): void {
 
   withExamples(todo.command("list", { isDefault: true }).description("List the open tasks"), "cpr todo list --all")
     .option("--all", "completed ones too")
+    .option("--mine", "only those that you started or were given")
     .addOption(statusOption("only those with this status"))
     .option("--json", "print JSON")
     .action(list);

@@ -55,7 +55,7 @@ export function warnOf(results: SpaceResult[], dryRun = false): void {
     }
     if (held.length > 0) warn(`Held back:\n${listed(held.map(({ path, reason }) => `${path}: ${reason}`))}`);
     if (conflicts.length > 0) {
-      warn(`Conflicts. Each version is marked cpr:conflict; delete the one you do not want:\n${listed(conflicts)}`);
+      warn(`Conflicts, with each version marked cpr:conflict. \`cpr conflicts\` shows them:\n${listed(conflicts)}`);
     }
     for (const problem of problems.slice(0, MAX_LISTED)) warn(problem);
   }

@@ -1,5 +1,6 @@
 export type { Held } from "./archive/unmovable.ts";
 export { requireApproval, type Terms } from "./config/approval.ts";
+export { identity } from "./config/identity.ts";
 export { projectJsonSchema } from "./config/schema.ts";
 export { approval, clock, configuration, environment, home, plugins, project, settings } from "./context.ts";
 export { instructionFiles } from "./instruction-files.ts";
@@ -10,7 +11,7 @@ export { outputFiles } from "./memory/output-file.ts";
 export { pluginEntries } from "./memory/plugin-entries.ts";
 export { newReader } from "./memory/reader.ts";
 export { type DecisionDetails, type Recorded, Recorder, recorder } from "./memory/recorder.ts";
-export { type Task, tasksIn } from "./memory/tasks.ts";
+export { isOwnedBy, type Task, tasksIn } from "./memory/tasks.ts";
 export { type Open, openWorkspace, unattended, type Workspace } from "./open.ts";
 export { Agents, agents } from "./plugins/agents.ts";
 export { type LazyPlugin, PluginHost } from "./plugins/host.ts";

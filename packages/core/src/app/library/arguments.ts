@@ -16,6 +16,7 @@ const options = (shape: z.ZodRawShape): z.ZodType => z.strictObject(shape).parti
 
 const task = options({
   status: z.enum(TASK_STATUSES),
+  owner: text,
   blockedBy: text,
   dependencies: text,
   impact: text,

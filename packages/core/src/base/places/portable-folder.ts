@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, parse, relative, resolve, sep } from "node:path";
+import { basename, dirname, parse, relative, resolve, sep } from "node:path";
+import { isInside } from "../files/paths.ts";
 
 const USER = "$USER";
 
@@ -10,8 +11,7 @@ const stepsTo = (folder: string, from: string): string[] => relative(from, folde
  * everyone mounts at one place keeps its whole path. `root` is the project's.
  */
 export function portableFolder(folder: string, root: string): string {
-  const isBelow = (outer: string): boolean =>
-    !isAbsolute(relative(outer, folder)) && stepsTo(folder, outer)[0] !== "..";
+  const isBelow = (outer: string): boolean => isInside(outer, folder);
   const home = homedir();
   if (isBelow(root)) return [".", ...stepsTo(folder, root)].join("/");
   if (home !== parse(home).root && isBelow(home)) return ["~", ...stepsTo(folder, home)].join("/");

@@ -1,6 +1,7 @@
 import { shorten, withDetails } from "../../base/wording.ts";
 import { type Document, type Entry, fieldOf } from "../../model/documents/document.ts";
 import { fieldName } from "../../model/documents/fields.ts";
+import { isAmong, othersThan, ownersOf } from "../../model/documents/owners.ts";
 import type { DocumentSchema } from "../../model/documents/schema.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { labelOf, liveNotes, type NoteKind, noteDay, noteText } from "../../model/documents/schemas/notes.ts";
@@ -26,21 +27,26 @@ export function taskPart({ entries }: Document, me: Me, whole: boolean, added: s
     while ((enclosing.at(-1)?.to ?? Number.POSITIVE_INFINITY) <= entry.from) enclosing.pop();
     const parent = enclosing.at(-1);
     enclosing.push(entry);
-    return { entry, parent, status: taskStatus(entry) };
+    return { entry, parent, status: taskStatus(entry), owners: ownersOf(entry) };
   });
   const open = tasks.filter(({ status }) => status !== "done");
-  open.sort((a, b) => TASK_STATUSES.indexOf(a.status) - TASK_STATUSES.indexOf(b.status));
+  // What only others have comes last, or the session would take it for its own work.
+  const rank = ({ status, owners }: (typeof tasks)[number]): number =>
+    TASK_STATUSES.indexOf(status) + (owners.length > 0 && !isAmong(me(), owners) ? TASK_STATUSES.length : 0);
+  open.sort((a, b) => rank(a) - rank(b));
   const latest = added.flatMap((title) => open.find(({ entry }) => entry.title === title) ?? []).slice(0, LATEST_TASKS);
   const places = new Map(open.map((task, place) => [task, place]));
   const items = [...new Set([...open.slice(0, 1), ...latest, ...open])].map((task) => {
-    const { entry, parent, status } = task;
+    const { entry, parent, status, owners } = task;
     const text = withDetails(`${status === "pending" ? "" : `[${status}] `}${entry.title}`, {
+      owner: owners.length > 0 && othersThan(me(), owners).length > 0 ? owners.join(", ") : undefined,
       "part of": parent?.title,
       "blocked by": status === "blocked" ? fieldOf(entry, "blocked by") : undefined,
       needs: fieldOf(entry, "dependencies"),
       next: fieldOf(entry, "next action"),
       notes: fieldOf(entry, "notes"),
-      ...(whole && otherFields(entry, ["status", "blocked by", "dependencies", "next action", "notes"])),
+      ...(whole &&
+        otherFields(entry, ["status", "owner", "assignee", "blocked by", "dependencies", "next action", "notes"])),
     });
     return { ...entryItem(entry, text, me), order: places.get(task) };
   });

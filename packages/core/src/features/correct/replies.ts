@@ -36,9 +36,15 @@ export function correctedReply(verb: string, { id, kind, path, text, was, change
 const SEEMS = { contradicts: "seems to contradict", repeats: "seems to repeat", resembles: "is much like" };
 
 /** The lines below a recording's reply. `forget` words the way to take an entry back. */
-export function recordedRemarks({ superseded, related = [] }: Recorded, forget: (id: string) => string): string[] {
+export function recordedRemarks(recorded: Recorded, forget: (id: string) => string): string[] {
+  const { superseded, related = [], alsoWith } = recorded;
   const [first] = related;
   return [
+    ...(alsoWith
+      ? [
+          `${alsoWith.join(" and ")} already ${alsoWith.length > 1 ? "have" : "has"} this task, so you now share it. To leave it to one of you: cpr todo edit ${recorded.id} --owner NAME`,
+        ]
+      : []),
     ...(superseded
       ? [
           `It replaces ${superseded.id}: ${brief(superseded.text)}`,

@@ -30,7 +30,7 @@ export function lengthFaults({ lines, schema: { name, maxLines } }: Document): F
 export function conflictFaults({ lines, literal }: Document): Fault[] {
   return lines.flatMap(({ text }, from): Fault[] => {
     const marked = !literal.has(from) && text.trimEnd().endsWith(CONFLICT_MARK);
-    if (marked) return [{ rule: "conflict", from, message: "sync kept two versions; delete one, and the mark" }];
+    if (marked) return [{ rule: "conflict", from, message: "sync kept two versions; keep one with `cpr resolve`" }];
     return !literal.has(from) && /^<{7} /.test(text)
       ? [{ rule: "conflict", from, message: "a merge is unfinished" }]
       : [];

@@ -1,12 +1,9 @@
 import { basename } from "node:path/posix";
 import { derive, type Provider } from "../../base/container.ts";
-import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { shownText } from "../../model/documents/shown.ts";
-import { CONFLICT_MARK } from "../../model/documents/stamp.ts";
-import { conflictsIn } from "../../model/merge/conflicts.ts";
-import { DECISIONS, SPACES, TODO } from "../../model/spaces.ts";
-import { schemas } from "../../workspace/memory/documents.ts";
+import { DECISIONS, TODO } from "../../model/spaces.ts";
+import { readConflicts } from "../../workspace/memory/conflicts.ts";
 import { type EventLog, events, type LoggedEvent } from "../../workspace/memory/event-log.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { type MemoryReader, type NewReader, newReader } from "../../workspace/memory/reader.ts";
@@ -25,7 +22,6 @@ export class ReportGatherer {
   constructor(
     readonly sources: MemoryReader,
     private readonly files: MemoryFiles,
-    private readonly schemas: SchemaRegistry,
     private readonly catalog: SessionCatalog,
     private readonly events: EventLog,
   ) {}
@@ -46,15 +42,11 @@ export class ReportGatherer {
 
   async conflicts(): Promise<ShownConflict[]> {
     const { sources, files } = this;
-    const found: ShownConflict[] = [];
-    for (const file of sources.list(SPACES, "")) {
-      const text = sources.attempt(() => files.read(file));
-      if (!text?.includes(CONFLICT_MARK)) continue;
-      const redacted = await shownText(text);
-      const conflicts = sources.attempt(() => conflictsIn(this.schemas.forPath(file.path), redacted)) ?? [];
-      found.push(...conflicts.map(({ line, versions }) => ({ path: files.label(file), line, versions })));
-    }
-    return found;
+    return (await readConflicts(files, sources)).map(({ file, line, versions }) => ({
+      path: files.label(file),
+      line,
+      versions: versions.map(({ text }) => text),
+    }));
   }
 
   async timeline(): Promise<Timeline> {
@@ -110,8 +102,8 @@ export class ReportGatherer {
 
 /** Each report gets its own, with a reader that collects that report's problems. */
 export const newGatherer: Provider<() => ReportGatherer> = derive(
-  (reader: NewReader, ...rest: [MemoryFiles, SchemaRegistry, SessionCatalog, EventLog]) =>
+  (reader: NewReader, ...rest: [MemoryFiles, SessionCatalog, EventLog]) =>
     () =>
       new ReportGatherer(reader(), ...rest),
-  [newReader, files, schemas, sessionCatalog, events],
+  [newReader, files, sessionCatalog, events],
 );

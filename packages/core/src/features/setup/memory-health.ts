@@ -79,7 +79,7 @@ export function memoryHealth(files: MemoryFiles, schemas: SchemaRegistry, thorou
   }
   for (const path of new Set(health.conflicts.map(({ path }) => path))) {
     const lines = health.conflicts.flatMap((conflict) => (conflict.path === path ? conflict.line : []));
-    const mend = `Each version is marked ${CONFLICT_MARK}. Delete the ones that you do not want.`;
+    const mend = `Each version is marked ${CONFLICT_MARK}. \`cpr conflicts\` shows them, and \`cpr resolve\` keeps one.`;
     health.problems.push(warning(`${path} has a conflict at line ${lines.join(", ")}. ${mend}`));
   }
   if (health.workingTokens > RECAP_TOKENS) {

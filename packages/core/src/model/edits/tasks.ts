@@ -10,11 +10,14 @@ import {
   replaceText,
   setFields,
 } from "../documents/edit.ts";
-import { TASK_SECTIONS, type TaskStatus, withTick } from "../documents/schemas/todo.ts";
+import { isAmong, namesIn, ownerName, ownersOf } from "../documents/owners.ts";
+import { TASK_SECTIONS, type TaskStatus, taskStatus, withTick } from "../documents/schemas/todo.ts";
 import { type Stamp, stamped } from "../documents/stamp.ts";
 import { isRow } from "../documents/table.ts";
 
 export interface TaskDetails {
+  /** Who has it. Several are joined by commas, and "none" is nobody. */
+  owner?: string;
   blockedBy?: string;
   dependencies?: string;
   impact?: string;
@@ -39,6 +42,16 @@ function detailFields(details: TaskDetails): Record<string, string | undefined> 
 export interface TaskChange extends TaskDetails {
   status: TaskStatus;
   today: string;
+  /** Who is starting it, and so has it from now on. */
+  starter?: string;
+}
+
+/** Starting joins whoever is at work on it, and never takes it from them. Putting it back leaves it to anyone. */
+function ownerAfter({ owner, starter, status }: TaskChange, task?: Entry): string | null | undefined {
+  if (owner !== undefined) return namesIn(owner).join(", ") || null;
+  if (!starter) return task && status === "pending" && taskStatus(task) !== "pending" ? null : undefined;
+  const present = task && taskStatus(task) !== "done" ? ownersOf(task) : [];
+  return isAmong(starter, present) ? undefined : [...present, ownerName(starter)].join(", ");
 }
 
 /** In a file without cpr's sections, a new task follows the last open one. */
@@ -55,6 +68,7 @@ export function addTask(document: Document, title: string, change: TaskChange, s
   const { status, today } = change;
   const item = formatItem(`[${status === "done" ? "x" : " "}] ${title}`, {
     Status: status === "pending" || status === "done" ? undefined : status,
+    Owner: ownerAfter(change) ?? undefined,
     Started: status === "in-progress" ? today : undefined,
     Completed: status === "done" ? today : undefined,
     ...detailFields(change),
@@ -63,7 +77,7 @@ export function addTask(document: Document, title: string, change: TaskChange, s
 }
 
 /** A task moves only between cpr's own sections. Under any other heading, or inside another task, it stays put. */
-function moveToSection(document: Document, task: Entry, status: TaskStatus): Document {
+export function moveToSection(document: Document, task: Entry, status: TaskStatus): Document {
   const within = (each: TaskStatus): boolean => {
     const heading = findSection(document, TASK_SECTIONS[each]);
     return heading !== undefined && task.from > heading.from && task.from < endOfSection(document, heading);
@@ -90,6 +104,7 @@ export function changeTask(document: Document, task: Entry, change: TaskChange):
   const hasStatus = boxless || fieldOf(task, "status") !== undefined;
   const edited = setFields(ticked, task, {
     Status: hasStatus || status === "in-progress" || status === "blocked" ? status : undefined,
+    [fieldOf(task, "assignee") === undefined ? "Owner" : "Assignee"]: ownerAfter(change, task),
     Started: status === "in-progress" && !fieldOf(task, "started") ? today : undefined,
     Completed: done ? (task.checked ? undefined : today) : null,
     ...detailFields(change),

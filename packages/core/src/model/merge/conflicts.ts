@@ -1,4 +1,4 @@
-import { parseDocument } from "../documents/document.ts";
+import { type Document, type Entry, parseDocument } from "../documents/document.ts";
 import type { DocumentSchema } from "../documents/schema.ts";
 import { CONFLICT_MARK } from "../documents/stamp.ts";
 import { unmarked } from "./marks.ts";
@@ -9,28 +9,36 @@ export interface Conflict {
   /** Of the first version, counted from 1. */
   line: number;
   title: string;
-  /** The text of each, without stamps or marks. */
-  versions: string[];
+  versions: Entry[];
 }
 
-function markedGroups(schema: DocumentSchema, text: string): Piece[][] {
-  if (!text.includes(CONFLICT_MARK)) return [];
-  const [side = new Map()] = sidesOf(piecesOf(parseDocument(schema, text)));
+function markedGroups(document: Document): Piece[][] {
+  const [side = new Map()] = sidesOf(piecesOf(document));
   return [...side.values()].map(({ versions }) => versions).filter(([first]) => first?.marked);
 }
 
-/** The things of which the file holds more than one marked version. */
-export function conflictsIn(schema: DocumentSchema, text: string): Conflict[] {
-  return markedGroups(schema, text).flatMap((group) => {
-    const [first, second] = group;
-    const versions = group.map(({ part }) => part.text);
-    return first && second ? { line: first.line + 1, title: first.part.title, versions } : [];
+/** The things of which the document holds more than one marked version. */
+export function conflictsOf(document: Document): Conflict[] {
+  return markedGroups(document).flatMap((group) => {
+    // A setting in front matter has the text of all of it.
+    const versions = group.map(({ part, text }) =>
+      part.kind === "setting" ? { ...part, text, title: text.split("\n", 1).join() } : part,
+    );
+    const [first, second] = versions;
+    return first && second ? { line: first.from + 1, title: first.title, versions } : [];
   });
+}
+
+export function conflictsIn(schema: DocumentSchema, text: string): Conflict[] {
+  return text.includes(CONFLICT_MARK) ? conflictsOf(parseDocument(schema, text)) : [];
 }
 
 /** Takes the mark off each version whose rivals someone has removed. */
 export function withoutSettledMarks(schema: DocumentSchema, text: string): string {
-  const settled = new Set(markedGroups(schema, text).flatMap((group) => (group.length === 1 ? group[0]?.line : [])));
+  if (!text.includes(CONFLICT_MARK)) return text;
+  const settled = new Set(
+    markedGroups(parseDocument(schema, text)).flatMap((group) => (group.length === 1 ? group[0]?.line : [])),
+  );
   if (settled.size === 0) return text;
   return text
     .split(/(?<=\n|\r(?!\n))/)

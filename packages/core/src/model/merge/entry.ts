@@ -4,6 +4,7 @@ import { taskStatus } from "../documents/schemas/todo.ts";
 import { withoutMarks } from "../documents/stamp.ts";
 import { mergeOrder } from "./order.ts";
 import { DISAGREE, pick, pickEither } from "./pick.ts";
+import { mergeStarts } from "./starts.ts";
 import { titleOf } from "./twins.ts";
 import { isPlainLine, linesOf, type Unit } from "./units.ts";
 
@@ -106,7 +107,10 @@ function mergeBody(base: Unit[], left: Unit[], right: Unit[]): string[] | undefi
 /** The lines of one entry with both sides' changes, or undefined if they changed the same thing differently. */
 export function mergeEntry(base: Unit | undefined, left: Unit, right: Unit): string[] | undefined {
   if (statusesClash(base?.entry, left.entry, right.entry)) return undefined;
-  const head = (base ? undefined : headOfTwins(left, right)) ?? mergeHead(base?.head, left.head, right.head);
+  const head =
+    (base ? undefined : headOfTwins(left, right)) ??
+    mergeHead(base?.head, left.head, right.head) ??
+    (left.key.startsWith("field ") ? mergeStarts(base, left, right) : undefined);
   if (head === undefined) return undefined;
   const body = mergeBody(base?.body ?? [], left.body, right.body);
   return body && [head, ...body];

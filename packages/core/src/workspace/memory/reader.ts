@@ -17,7 +17,7 @@ import { Standing } from "./standing.ts";
 export class MemoryReader {
   /** A message for each file that was skipped. */
   readonly problems: string[] = [];
-  private readonly credits: Credits;
+  readonly credits: Credits;
 
   constructor(
     private readonly files: MemoryFiles,

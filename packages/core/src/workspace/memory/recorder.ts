@@ -6,6 +6,7 @@ import { type Clock, dayOf, timestamp, toMinute } from "../../base/time.ts";
 import { type Document, type Entry, normalise } from "../../model/documents/document.ts";
 import { appendBlock, appendToSection, formatItem, setFields } from "../../model/documents/edit.ts";
 import { idOf, randomId } from "../../model/documents/ids.ts";
+import { othersThan, ownersOf } from "../../model/documents/owners.ts";
 import type { DocumentSchema } from "../../model/documents/schema.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { type NoteKind, noteText } from "../../model/documents/schemas/notes.ts";
@@ -16,7 +17,7 @@ import { addDecision } from "../../model/edits/decisions.ts";
 import { addFact, pinFact, sameFact } from "../../model/edits/facts.ts";
 import { type Found, findShown } from "../../model/edits/find.ts";
 import { addNote } from "../../model/edits/notes.ts";
-import { addTask, changeTask, type TaskDetails } from "../../model/edits/tasks.ts";
+import { addTask, changeTask, type TaskChange, type TaskDetails } from "../../model/edits/tasks.ts";
 import { type Redacted, redact } from "../../model/secrets/redact.ts";
 import {
   DECISIONS,
@@ -52,6 +53,8 @@ export interface Recorded {
   related?: (Mentioned & { relation: Relation })[];
   /** What a fact took the place of. */
   superseded?: Mentioned;
+  /** Of a task that was just started: who else has it. Absent if nobody does. */
+  alsoWith?: string[];
 }
 
 type Mentioned = Pick<Recorded, "id" | "path" | "text">;
@@ -126,7 +129,7 @@ export class Recorder {
     const { status = options.blockedBy ? "blocked" : "pending", ...details } = options;
     const text = await cleanLine(typed);
     const fields = await cleanFields(details);
-    const change = { ...fields, status, today: dayOf(this.clock()) };
+    const change = { ...fields, ...this.stamping(status), status };
     const isBare = status === "pending" && Object.keys(fields).length === 0;
     return this.apply(TODO, "todo.add", (document, stamp) => {
       const same =
@@ -137,20 +140,24 @@ export class Recorder {
 
   /** `task` is an id, or the task's text or a part of it. Without a status, only the details change. */
   async changeTask(task: string, status: TaskStatus | undefined, details: TaskDetails = {}): Promise<Recorded> {
-    const change = { ...(await cleanFields(details)), today: dayOf(this.clock()) };
-    return this.apply(TODO, status ? TASK_ACTIONS[status] : "todo.edit", async (document) => {
+    const change = { ...(await cleanFields(details)), ...this.stamping(status) };
+    let alsoWith: string[] = [];
+    const recorded = await this.apply(TODO, status ? TASK_ACTIONS[status] : "todo.edit", async (document) => {
       const { stored: entry, shown } = await findShown(document, task, {
         noun: "task",
         listedBy: "cpr todo list --all",
         isLive: (each) => (taskStatus(each) === "done") === (status === "pending"),
       });
       const next = status ?? (details.blockedBy ? "blocked" : taskStatus(entry));
+      if (change.starter && !change.owner && taskStatus(entry) !== "done")
+        alsoWith = othersThan(change.starter, ownersOf(shown));
       return {
         document: changeTask(document, entry, { ...change, status: next }),
         text: await redact(shown.title),
         id: idOf(shown),
       };
     });
+    return alsoWith.length > 0 ? { ...recorded, alsoWith } : recorded;
   }
 
   async decide(typed: string, { supersedes = [], ...details }: DecisionDetails = {}): Promise<Recorded> {
@@ -228,6 +235,10 @@ export class Recorder {
         text,
       };
     });
+  }
+
+  private stamping(status: TaskStatus | undefined): Pick<TaskChange, "today" | "starter"> {
+    return { today: dayOf(this.clock()), starter: status === "in-progress" ? this.identity.author : undefined };
   }
 
   private async apply(

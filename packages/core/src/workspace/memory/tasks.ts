@@ -1,5 +1,6 @@
 import { type Document, type Entry, fieldOf } from "../../model/documents/document.ts";
 import { idOf } from "../../model/documents/ids.ts";
+import { isAmong, namesIn, ownersOf } from "../../model/documents/owners.ts";
 import { completedOn, type TaskStatus, taskStatus } from "../../model/documents/schemas/todo.ts";
 
 /** A task as `cpr todo list --json` gives it. */
@@ -12,6 +13,8 @@ export interface Task {
   /** The id of the task that this one is nested in. */
   parent?: string;
   author?: string;
+  /** Who has it. Several are joined by commas. */
+  owner?: string;
   blockedBy?: string;
   dependencies?: string;
   impact?: string;
@@ -21,6 +24,10 @@ export interface Task {
   learnings?: string;
   started?: string;
   completed?: string;
+}
+
+export function isOwnedBy({ owner }: Task, me: string): boolean {
+  return isAmong(me, namesIn(owner));
 }
 
 export function tasksIn({ entries }: Document): Task[] {
@@ -36,6 +43,7 @@ export function tasksIn({ entries }: Document): Task[] {
       line: entry.from + 1,
       parent: parent && idOf(parent),
       author: entry.author,
+      owner: ownersOf(entry).join(", ") || undefined,
       blockedBy: fieldOf(entry, "blocked by"),
       dependencies: fieldOf(entry, "dependencies"),
       impact: fieldOf(entry, "impact"),

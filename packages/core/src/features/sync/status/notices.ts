@@ -25,7 +25,7 @@ export function syncProblems(states: SpaceState[]): Problem[] {
 /** The same, and the conflicts, for the brief. */
 export function syncNotices(states: SpaceState[]): string[] {
   const paths = states.flatMap(({ conflicts }) => conflicts);
-  const conflicts = `Sync conflict in ${some(paths)}: two versions are marked cpr:conflict until someone deletes one.`;
+  const conflicts = `Sync conflict in ${some(paths)}: two versions are marked cpr:conflict until someone keeps one. See \`cpr conflicts\`.`;
   return [...(paths.length > 0 ? [conflicts] : []), ...syncProblems(states).map(({ message }) => message)];
 }
 

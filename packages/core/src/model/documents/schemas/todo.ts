@@ -65,6 +65,8 @@ export const todoSchema: DocumentSchema = {
   tier: "L2",
   fields: [
     "Status",
+    "Owner",
+    "Assignee",
     "Blocked By",
     "Dependencies",
     "Started",
