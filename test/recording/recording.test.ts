@@ -70,7 +70,7 @@ describe("todo", () => {
     await shop.cpr("todo", "done", "Rotate the signing keys", "--outcome", "Rotated");
     expect((await shop.json("todo")).tasks).toEqual([]);
     expect(unstamped(shop.read(".cpr/TODO.md")).split("## Completed\n\n")[1]).toBe(
-      `- [x] Rotate the signing keys\n  - **Dependencies**: vault access\n  - **Status**: done\n  - **Started**: ${today}\n  - **Completed**: ${today}\n  - **Outcome**: Rotated\n`,
+      `- [x] Rotate the signing keys\n  - **Dependencies**: vault access\n  - **Status**: done\n  - **Owner**: ana\n  - **Started**: ${today}\n  - **Completed**: ${today}\n  - **Outcome**: Rotated\n`,
     );
     const { events } = await shop.json("log");
     expect(events.map(({ action }) => action)).toEqual(["todo.done", "todo.start", "todo.block", "todo.add"]);

@@ -77,7 +77,7 @@ export class Examiner {
     const areas: Examined["areas"] = { settings: this.settings.problems(), hooks: problems };
 
     if (this.settings.hasMemory()) {
-      const health = memoryHealth(this.files, this.schemas, thorough);
+      const health = await memoryHealth(this.files, this.schemas, thorough);
       const hookFailures = this.failures.recent();
       const [last] = this.catalog.recent({ limit: 1 });
       Object.assign(status, health, {

@@ -4,6 +4,7 @@ import { parseDocument } from "../../model/documents/document.ts";
 import { splitLines } from "../../model/documents/lines.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { taskStatus } from "../../model/documents/schemas/todo.ts";
+import { shownText } from "../../model/documents/shown.ts";
 import { CONFLICT_MARK } from "../../model/documents/stamp.ts";
 import { conflictsIn } from "../../model/merge/conflicts.ts";
 import { DECISIONS, type FileRef, NOTES, SCRATCHPAD, SPACES, TODO } from "../../model/spaces.ts";
@@ -33,7 +34,11 @@ const MAX_UNREADABLE = 10;
 const same = (a: FileRef, b: FileRef): boolean => a.space === b.space && a.path === b.path;
 
 /** Reads every memory file once. The conversation text, which is most of it, only with `thorough`. */
-export function memoryHealth(files: MemoryFiles, schemas: SchemaRegistry, thorough: boolean): MemoryHealth {
+export async function memoryHealth(
+  files: MemoryFiles,
+  schemas: SchemaRegistry,
+  thorough: boolean,
+): Promise<MemoryHealth> {
   const health: MemoryHealth = { openTasks: 0, workingTokens: 0, conflicts: [], problems: [] };
   const unreadable: string[] = [];
   const attempt = <T>(work: () => T): T | undefined => {
@@ -57,7 +62,7 @@ export function memoryHealth(files: MemoryFiles, schemas: SchemaRegistry, thorou
     if (same(file, TODO)) {
       health.openTasks = parseDocument(schema, text).entries.filter((task) => taskStatus(task) !== "done").length;
     }
-    for (const { line, title } of conflictsIn(schema, text))
+    for (const { line, title } of text.includes(CONFLICT_MARK) ? conflictsIn(schema, await shownText(text)) : [])
       health.conflicts.push({ path, line, text: shorten(title, 200) });
     const length = schema.maxLines ? splitLines(text).length : 0;
     if (schema.maxLines && length > schema.maxLines) {
