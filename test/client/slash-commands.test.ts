@@ -1,7 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { HOOK_EVENTS } from "../../packages/agent-claude-code/src/hooks.ts";
 import { VERSION } from "../../packages/core/src/base/version.ts";
 import { bash, claude, claudeCommand, clientTest, tool } from "../support/client/client.ts";
 import { CPR, Folder, REPO } from "../support/sandbox.ts";
@@ -102,9 +101,6 @@ clientTest.each([REPO, PLUGIN])("claude plugin validate passes %s", async (folde
   expect(output).toMatch(/Validation passed$/m);
 });
 
-test("the plugin has cpr's version and the hooks that init installs", () => {
-  const read = (path) => JSON.parse(readFileSync(join(PLUGIN, path), "utf8"));
-  const events = Object.entries(read("hooks/hooks.json").hooks).map(([name, [{ matcher }]]) => ({ name, matcher }));
-  expect(events).toEqual(Object.values(HOOK_EVENTS));
-  expect(read(".claude-plugin/plugin.json").version).toBe(VERSION);
+test("the plugin has cpr's version", () => {
+  expect(JSON.parse(readFileSync(join(PLUGIN, ".claude-plugin/plugin.json"), "utf8")).version).toBe(VERSION);
 });

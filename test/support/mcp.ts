@@ -3,9 +3,22 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { CPR, type TestProject } from "./sandbox.ts";
 
+export interface McpOptions {
+  clientInfo?: { name: string; version: string };
+  env?: Record<string, string>;
+  /** Another copy of cpr. */
+  script?: string;
+}
+
 /** A real stdio session with `cpr mcp`, opened as a client of protocol 2025-11-25 opens it. */
-export async function mcpSession(project: TestProject, args: string[] = [], cwd = project.dir) {
-  const child = spawn(process.execPath, [CPR, "mcp", ...args], { cwd, env: project.machine.env });
+export async function mcpSession(
+  project: TestProject,
+  args: string[] = [],
+  cwd = project.dir,
+  options: McpOptions = {},
+) {
+  const { clientInfo = { name: "test", version: "1" }, env, script = CPR } = options;
+  const child = spawn(process.execPath, [script, "mcp", ...args], { cwd, env: { ...project.machine.env, ...env } });
   const closed = once(child, "close");
   const waiting = new Map();
   let count = 0;
@@ -18,7 +31,6 @@ export async function mcpSession(project: TestProject, args: string[] = [], cwd 
     return JSON.parse(await reply);
   };
 
-  const clientInfo = { name: "test", version: "1" };
   await request("initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo });
   send({ method: "notifications/initialized" });
   return {
@@ -28,7 +40,7 @@ export async function mcpSession(project: TestProject, args: string[] = [], cwd 
       const { result, error } = await request("tools/call", { name, arguments: input });
       return error
         ? { text: error.message, isError: true }
-        : { text: result.content[0].text, isError: !!result.isError };
+        : { text: result.content[0]?.text ?? "", isError: !!result.isError };
     },
     /** Ends its input, and gives the exit code. */
     async close() {

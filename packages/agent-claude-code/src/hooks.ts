@@ -1,5 +1,7 @@
+import { basename, dirname } from "node:path";
 import type { Action, HookEvent, HookProtocol } from "@cpr-memory/core";
 import type { HookMoment } from "@cpr-memory/core/kit";
+import { projectSlug } from "./paths.ts";
 import { exposeCommand } from "./setup/shell.ts";
 import { isRelayed } from "./transcript/relayed.ts";
 
@@ -24,7 +26,8 @@ function actionOf(payload: Payload): Action {
   const input = (payload.tool_input ?? {}) as Payload;
   if (payload.tool_name === "Bash" || payload.tool_name === "PowerShell") return { command: text(input.command) };
   if (payload.tool_name === "Read") return { read: text(input.file_path) };
-  return /Edit$|^Write$/.test(String(payload.tool_name)) ? { file: text(input.file_path ?? input.notebook_path) } : {};
+  const file = text(input.file_path) ?? text(input.notebook_path);
+  return /Edit$|^Write$/.test(String(payload.tool_name)) ? { file } : {};
 }
 
 function momentOf(payload: Payload): HookMoment | undefined {
@@ -43,7 +46,8 @@ function momentOf(payload: Payload): HookMoment | undefined {
     case "PreToolUse":
       return { type: "before-action", action: actionOf(payload), subagent: text(payload.agent_id) };
     case "PostToolUseFailure":
-      if (payload.is_interrupt) return undefined;
+      // In a call to the MCP server every value is text.
+      if (String(payload.is_interrupt) === "true") return undefined;
       return {
         type: "action-failed",
         action: actionOf(payload),
@@ -65,12 +69,19 @@ function momentOf(payload: Payload): HookMoment | undefined {
   }
 }
 
+/** The folder that a session has moved to, such as a worktree. The client then moves the transcript to match. */
+function movedTo(cwd: string, start: string, transcript: string): string | undefined {
+  if (`${start}/`.startsWith(`${cwd}/`) || dirname(cwd) === cwd) return undefined;
+  return projectSlug(cwd) === basename(dirname(transcript)) ? cwd : movedTo(dirname(cwd), start, transcript);
+}
+
 /** At Stop, context would force another turn. */
 const canReply = ({ type }: HookEvent): boolean => !["turn-end", "after-compaction", "session-end"].includes(type);
 
 export const hooks: HookProtocol = {
   replyLimit: 10_000,
   prepare: exposeCommand,
+  served: async (env) => (await import("./served.ts")).servedHooks(env),
 
   parse(json, env): HookEvent | undefined {
     const payload: Payload = JSON.parse(json);
@@ -80,9 +91,11 @@ export const hooks: HookProtocol = {
     const sessionId = text(payload.session_id);
     if (!moment || !sessionId) return undefined;
     // `cwd` follows the agent's `cd`, perhaps out of the project. The variable stays where the session started.
-    const cwd = env.CLAUDE_PROJECT_DIR || text(payload.cwd) || ".";
+    const start = env.CLAUDE_PROJECT_DIR || text(payload.cwd) || ".";
+    const transcript = text(payload.transcript_path);
+    const cwd = ("action" in moment && movedTo(text(payload.cwd) ?? start, start, transcript ?? "")) || start;
     const installedBy = env.CLAUDE_PLUGIN_ROOT ?? "settings";
-    return { ...moment, sessionId, transcript: text(payload.transcript_path), cwd, installedBy };
+    return { ...moment, sessionId, transcript, cwd, installedBy, standsIn: env.CPR_STANDBY ? true : undefined };
   },
 
   canReply,

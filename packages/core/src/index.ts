@@ -13,7 +13,7 @@ export type { Candidate, Message } from "./model/lessons/lesson.ts";
 export type { CompressionTier } from "./model/settings.ts";
 export type { Tokenizer, TokenizerFactory } from "./model/tokens/tokenizer.ts";
 export type { Agent, ImportSource, ImportSources } from "./ports/agent/agent.ts";
-export type { Action, HookEvent, HookMoment, HookProtocol, ReplyUnit } from "./ports/agent/hooks.ts";
+export type { Action, HookEvent, HookMoment, HookProtocol, ReplyUnit, ServedHooks } from "./ports/agent/hooks.ts";
 export type { AgentInstructions, InstructionFile, Instructions, SessionPlace } from "./ports/agent/instructions.ts";
 export type {
   AgentSetup,
@@ -22,6 +22,8 @@ export type {
   InstallOptions,
   Launcher,
   Problem,
+  RenewOptions,
+  ServerReport,
   SetupPlan,
   SetupTarget,
   StatusInput,

@@ -54,7 +54,7 @@ export { type LoadTier, percentSaved, SAVINGS, type Saving } from "./model/token
 export type { Tokenizer } from "./model/tokens/tokenizer.ts";
 export { SIGNS_OF_ENGLISH } from "./model/words/signs-of-english.ts";
 export { type Stemmer, type Stemmers, stemmersFor } from "./model/words/snowball.ts";
-export type { HookMoment } from "./ports/agent/hooks.ts";
+export { HOOK_TOOL, type HookMoment } from "./ports/agent/hooks.ts";
 export type { AgentInstructions, InstructionFile, Instructions, SessionPlace } from "./ports/agent/instructions.ts";
 export { commandLine } from "./ports/agent/kit/command-line.ts";
 export { commandTexts, MEMORY_SKILL } from "./ports/agent/kit/command-texts.ts";

@@ -1,9 +1,10 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import type { TestProject } from "../sandbox.ts";
 import { shout } from "./install.ts";
@@ -24,6 +25,18 @@ function isolation() {
 }
 
 const ISOLATION = isolation();
+
+/** Whether a hook that the client did not wait for is still running on this machine. */
+function hasHookRunning({ machine }: TestProject) {
+  return (existsSync("/proc") ? readdirSync("/proc") : []).some((pid) => {
+    try {
+      const isHere = readlinkSync(`/proc/${pid}/cwd`).startsWith(machine.dir);
+      return isHere && /[ \0]hook[ \0]claude-code|run\.sh/.test(readFileSync(`/proc/${pid}/cmdline`, "utf8"));
+    } catch {
+      return false;
+    }
+  });
+}
 
 export interface RunOptions {
   /** From the project's folder. */
@@ -55,6 +68,7 @@ export async function runAgainst<Request extends AnyRequest, Reply extends AnyRe
   child.stdin.on("error", () => {}).end(options.input);
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   api.close();
+  while (hasHookRunning(project)) await sleep(25);
   if (api.failures.length > 0) throw api.failures[0];
   return { code, stdout, stderr, killed: child.killed, requests: api.requests, unused: api.unused };
 }

@@ -2,9 +2,11 @@ import type { Environment } from "@cpr-memory/core";
 import {
   error,
   gone,
+  type HookEntry,
   hookEntries,
   type Inspection,
   type JsonText,
+  type Problem,
   type Project,
   readJson,
   SERVER,
@@ -13,10 +15,11 @@ import {
 } from "@cpr-memory/core/kit";
 import { HOOK_EVENTS } from "../hooks.ts";
 import { HOOKS } from "./entries.ts";
-import { projectPlace, settingsFiles, stateFile, userPlace } from "./places.ts";
+import { type Place, projectPlace, settingsFiles, stateFile, userPlace } from "./places.ts";
 import { whyOutOfReach } from "./reach.ts";
 import { slashCommands } from "./slash-commands.ts";
 import { ownStatusLine, statusLauncher } from "./status-line.ts";
+import { callsServer, isServable, Setbacks, whyNoServer } from "./way.ts";
 
 /** `files` has the one that wins first. */
 function pluginEnabled(files: JsonText[]): boolean {
@@ -24,7 +27,24 @@ function pluginEnabled(files: JsonText[]): boolean {
   return switches.find(([name]) => name.startsWith("cpr@"))?.[1] === true;
 }
 
-export function inspect(project: Project, env: Environment): Inspection {
+/** Reminders that call a server which is off, or that start a process each although they need not. */
+function wayProblems(
+  state: JsonText,
+  scope: { place: Place; entries: HookEntry[]; mend: string },
+  receiptsDir: string,
+): Problem[] {
+  const { place, entries, mend } = scope;
+  const absent = whyNoServer(state, place);
+  if (callsServer(entries)) {
+    const effect = `The reminder hooks in ${place.settings} fail until the next prompt makes them commands`;
+    return absent ? [warning(`${effect}, because ${absent}. Run \`${mend}\`.`)] : [];
+  }
+  // A server that is not registered has a finding of its own, or is the user's.
+  const why = serverLauncher(state, place.servers) && (absent ?? new Setbacks(receiptsDir, place).reason);
+  return why ? [warning(`Each reminder starts a process, because ${why}. Once that is mended, run \`${mend}\`.`)] : [];
+}
+
+export function inspect(project: Project, receiptsDir: string, env: Environment): Inspection {
   const paths = settingsFiles(project, env);
   const files = paths.map((path) => readJson(path));
   const state = readJson(stateFile(env));
@@ -43,6 +63,8 @@ export function inspect(project: Project, env: Environment): Inspection {
     ),
     ...gone("The MCP server is started with", [serverLauncher(state, place.servers)], mend),
   ]);
+  for (const each of installed)
+    if (isServable({ scope: each.scope, project })) problems.push(...wayProblems(state, each, receiptsDir));
   const disabling = files.find((json) => json.get(["disableAllHooks"]) !== undefined);
   if (disabling?.get(["disableAllHooks"]) === true) {
     problems.push(error(`disableAllHooks in ${disabling.name} keeps cpr's hooks from running. Remove it.`));
@@ -56,7 +78,7 @@ export function inspect(project: Project, env: Environment): Inspection {
   if (!first && !plugin) {
     problems.push(error("Claude Code's hooks are not installed, so sessions are not saved. Run `cpr init`."));
   } else if (first && !plugin) {
-    const events = installed.flatMap(({ entries }) => entries.map(({ event }) => event));
+    const events = installed.flatMap(({ entries }) => entries.flatMap(({ event, guarded }) => (guarded ? [] : event)));
     const lost = Object.values(HOOK_EVENTS).flatMap(({ name }) => (events.includes(name) ? [] : name));
     const mend = `Run \`${first.mend}\`.`;
     if (lost.length > 0)

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join, sep } from "node:path";
-import type { Environment } from "@cpr-memory/core";
+import type { Environment, SetupTarget } from "@cpr-memory/core";
 import type { Project } from "@cpr-memory/core/kit";
 import { configDir } from "../paths.ts";
 
@@ -34,6 +34,10 @@ export function userPlace(env: Environment): Place {
 export function projectPlace(project: Project): Place {
   const folder = join(topFolder(project), ".claude");
   return { folder, settings: join(folder, "settings.local.json"), servers: [...projectEntry(project), "mcpServers"] };
+}
+
+export function placeOf({ scope, project }: SetupTarget, env: Environment): Place {
+  return scope === "project" && project ? projectPlace(project) : userPlace(env);
 }
 
 /** The settings files that apply in a project, the one that wins first. */

@@ -18,13 +18,14 @@ import {
   SettingsFile,
   type SetupPlan,
   type SetupTarget,
-  serverLauncher,
 } from "@cpr-memory/core/kit";
-import { HOOKS, PLUGIN_SERVER, shellRules, UNTRACKED } from "./entries.ts";
-import { type Place, projectEntry, projectPlace, settingsFiles, stateFile, topFolder, userPlace } from "./places.ts";
+import { COMMAND_HOOKS, HOOKS, shellRules, UNTRACKED } from "./entries.ts";
+import { type Place, placeOf, projectPlace, settingsFiles, stateFile, topFolder, userPlace } from "./places.ts";
+import { enablePluginServer } from "./plugin-server.ts";
 import { Dependents, whyOutOfReach } from "./reach.ts";
 import { slashCommands } from "./slash-commands.ts";
 import { addStatusLine, ownStatusLine, removeStatusLine, statusLauncher } from "./status-line.ts";
+import { callsServer, isOldClient, isServable, Setbacks, whyNoServer } from "./way.ts";
 
 const ALLOW = ["permissions", "allow"];
 
@@ -36,6 +37,7 @@ class Installation {
   readonly settings: SettingsFile;
   readonly state: SettingsFile;
   readonly dependents: Dependents;
+  readonly setbacks: Setbacks;
   /** The user's settings, where a project's own do not reach all of it. */
   standIn: SettingsFile | undefined;
 
@@ -43,9 +45,10 @@ class Installation {
     private readonly target: SetupTarget,
     env: Environment,
   ) {
-    this.place = target.scope === "project" && target.project ? projectPlace(target.project) : userPlace(env);
+    this.place = placeOf(target, env);
     this.settings = new SettingsFile(this.place.settings, target.receiptsDir);
     this.dependents = new Dependents(target);
+    this.setbacks = new Setbacks(target.receiptsDir, this.place);
     this.state = new SettingsFile(stateFile(env), target.receiptsDir);
   }
 
@@ -56,6 +59,7 @@ class Installation {
       ...this.settings.changes({ about: "hooks, and permission to read and record memory", within }),
       ...(this.standIn?.changes({ about: "the same, for sessions that start in a subfolder" }) ?? []),
       this.dependents.change(),
+      this.setbacks.change(),
       ...ownFileChanges(slashCommands(this.place), installed, within),
       ...this.state.changes({ about: "the MCP server", mode: 0o600 }),
       ...(checkout ? [gitExclude(checkout, UNTRACKED, installed)] : []),
@@ -65,8 +69,10 @@ class Installation {
 
 const hasHooks = (file: SettingsFile): boolean => hookEntries(file.json, HOOKS).length > 0;
 
-function connect(file: SettingsFile, { launcher, allowed }: InstallOptions): void {
-  addHooks(file, HOOKS, launcher);
+const isServed = (file: SettingsFile): boolean => callsServer(hookEntries(file.json, HOOKS));
+
+function connect(file: SettingsFile, { launcher, allowed }: InstallOptions, served: boolean): void {
+  addHooks(file, served ? HOOKS : COMMAND_HOOKS, launcher);
   file.include(ALLOW, rulesFor(allowed));
 }
 
@@ -75,25 +81,27 @@ function disconnect(file: SettingsFile): void {
   removeHooks(file, HOOKS);
 }
 
-function install(target: SetupTarget, options: InstallOptions, env: Environment): SetupPlan {
+/** With `sameWay`, reminders stay the calls or the commands that they are. */
+function install(target: SetupTarget, options: InstallOptions, env: Environment, sameWay = false): SetupPlan {
   const installation = new Installation(target, env);
   const { place, settings, state } = installation;
   const { project } = target;
   const remarks: string[] = [];
 
-  connect(settings, options);
+  addServer(state, place.servers, options.launcher, { type: "stdio" });
+  enablePluginServer(state, target);
+  if (!sameWay) installation.setbacks.forget();
+  const canServe = isServable(target) && !whyNoServer(state.json, place) && !isOldClient(state.json);
+  connect(settings, options, sameWay ? isServed(settings) : canServe);
   const { folders } = installation.dependents;
   if (target.scope === "user") folders.clear();
   else if (project && whyOutOfReach(project)) {
     // The user's settings apply everywhere, and the hooks do nothing in a folder that is not approved.
     const standIn = new SettingsFile(userPlace(env).settings, target.receiptsDir);
     if (folders.size > 0 || !hasHooks(standIn)) folders.add(topFolder(project));
-    connect(standIn, options);
+    connect(standIn, options, isServed(standIn));
     installation.standIn = standIn;
   }
-  addServer(state, place.servers, options.launcher, { type: "stdio" });
-  // The client would otherwise offer every tool twice to someone who also has the plugin.
-  if (project) state.include([...projectEntry(project), "disabledMcpServers"], [PLUGIN_SERVER]);
 
   if (options.statusLine || statusLauncher(settings.json)) {
     const own = ownStatusLine(target.scope === "user" ? [place.settings] : settingsFiles(project, env));
@@ -116,7 +124,8 @@ export function planInstall(target: SetupTarget, options: InstallOptions, env: E
   if (target.scope === "project" && target.project && !isSetUp(projectPlace(target.project))) {
     // After `--global`, a project needs no files of its own.
     const everywhere = { ...target, scope: "user" } as const;
-    const upToDate = (): boolean => install({ ...everywhere, project: undefined }, options, env).changes.length === 0;
+    const upToDate = (): boolean =>
+      install({ ...everywhere, project: undefined }, options, env, true).changes.length === 0;
     if (isSetUp(userPlace(env)) && upToDate()) return install(everywhere, options, env);
   }
   return install(target, options, env);
@@ -136,12 +145,7 @@ export function planUninstall(target: SetupTarget, env: Environment): SetupPlan 
     disconnect(installation.standIn);
   }
   removeServer(state, place.servers);
-  // The plugin's server comes back wherever cpr's own no longer stands in for it.
-  const folders = target.scope === "user" ? Object.keys(state.json.get(["projects"]) ?? {}) : [];
-  const entries = target.scope === "project" && target.project ? [projectEntry(target.project)] : [];
-  for (const entry of [...entries, ...folders.map((folder) => ["projects", folder])]) {
-    if (serverLauncher(state.json, [...entry, "mcpServers"])) continue;
-    state.exclude([...entry, "disabledMcpServers"], [PLUGIN_SERVER]);
-  }
+  enablePluginServer(state, target);
+  installation.setbacks.forget();
   return { changes: installation.changes(false), remarks: [] };
 }

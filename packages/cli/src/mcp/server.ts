@@ -1,11 +1,11 @@
-import { PassThrough } from "node:stream";
-import type { Environment } from "@cpr-memory/core";
+import type { Readable } from "node:stream";
 import { CprError, isExpected, messageOf, printable, shorten, VERSION } from "@cpr-memory/core/kit";
 import { background, isDisabled, type Workspace } from "@cpr-memory/core/workspace";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { workspaces } from "../kept-workspace.ts";
 import { warn } from "../terminal/output.ts";
+import type { Client } from "./client.ts";
 import { resume, search, show } from "./reading-tools.ts";
 import { edit, forget, record, todo } from "./recording-tools.ts";
 import type { Tool } from "./tool.ts";
@@ -34,15 +34,18 @@ async function call(
   }
 }
 
-/** Serves the project that `dir` lies in until standard input ends. Nothing is read before the first tool call. */
-export function serve(dir: string, env: Environment): void {
-  const off = (): never => {
+/** Offers the model's tools. No memory is read before the first call. */
+export async function serveTools(input: Readable, dir: string, client: Client): Promise<void> {
+  const opened = workspaces(dir, await client.environment());
+  const kept = async (): Promise<Workspace> => {
+    if (!isDisabled(await client.environment())) return opened();
     throw new CprError("cpr is off in this session, because CPR_DISABLED is set.");
   };
-  const kept = isDisabled(env) ? off : workspaces(dir, env);
+  const isSpare = await client.hasToolsAlready();
   const server = (): McpServer => {
-    const created = new McpServer({ name: "cpr", version: VERSION }, { instructions: INSTRUCTIONS });
-    for (const tool of TOOLS) {
+    const options = isSpare ? {} : { instructions: INSTRUCTIONS };
+    const created = new McpServer({ name: "cpr", version: VERSION }, options);
+    for (const tool of isSpare ? [] : TOOLS) {
       const annotations = tool.readOnly ? { readOnlyHint: true } : { destructiveHint: false };
       const _meta = tool.alwaysLoad ? { "anthropic/alwaysLoad": true } : undefined;
       const config = { description: tool.description, inputSchema: tool.input, annotations, _meta };
@@ -50,8 +53,6 @@ export function serve(dir: string, env: Environment): void {
     }
     return created;
   };
-  // Told that input has ended, the SDK drops the calls under way. Untold, they are answered and the process then ends.
-  const input = process.stdin.pipe(new PassThrough(), { end: false });
   serveStdio(server, {
     transport: new StdioServerTransport(input),
     onerror: (error) => warn(shorten(error.message, 200)),

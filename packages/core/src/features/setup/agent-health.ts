@@ -39,7 +39,7 @@ export class AgentHealth {
     const inspect = async ({ agent }: NamedAgent): Promise<Inspection | undefined> => {
       const setup = await agent.setup?.(agents.env);
       if (!setup) return undefined;
-      const { hooks, problems } = setup.inspect(project);
+      const { hooks, problems } = setup.inspect(project, setupTarget("project", project, home).receiptsDir);
       const target = setupTarget(hooks.includes("project") ? "project" : "user", project, home);
       const consents = hooks.length > 0 ? ((await setup.consents?.(target)) ?? []) : [];
       return {

@@ -266,12 +266,12 @@ async function installTwiceAndRemove(
   };
 
   const before = filesIn(subject);
-  assert.deepEqual(setup.inspect(project).hooks, []);
+  assert.deepEqual(setup.inspect(project, target.receiptsDir).hooks, []);
   assert.deepEqual(setup.uninstall(target).changes, [], "there is nothing to uninstall yet");
   const plan = install();
   assert.deepEqual(filesIn(subject), before, "a plan must write nothing");
   apply(plan);
-  const { hooks, problems } = setup.inspect(project);
+  const { hooks, problems } = setup.inspect(project, target.receiptsDir);
   assert.deepEqual(hooks, [scope]);
   assert.deepEqual(problems, []);
   assert.deepEqual(install().changes, [], "a second install must change nothing");

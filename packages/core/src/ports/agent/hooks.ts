@@ -1,4 +1,5 @@
 import type { Environment } from "../../base/places/home.ts";
+import type { ServerReport } from "./setup.ts";
 
 /** What the agent is about to do, or just did. */
 export interface Action {
@@ -34,6 +35,8 @@ export type HookEvent = HookMoment & {
   installedBy: string;
   /** Further moments that this one hook stands for. Their answers follow the first one's, in one reply. */
   alongside?: HookMoment[];
+  /** This command was run only because the session's MCP server, which should answer, gave no sign of life. */
+  standsIn?: boolean;
 };
 
 /** UTF-16 code units, or UTF-8 bytes. */
@@ -41,6 +44,23 @@ export type ReplyUnit = "characters" | "bytes";
 
 export function sizeIn(unit: ReplyUnit | undefined, text: string): number {
   return unit === "bytes" ? Buffer.byteLength(text) : text.length;
+}
+
+/** The tool of `cpr mcp` that takes `{ agent, payload }` for a reminder, and gives what `cpr hook` would print. */
+export const HOOK_TOOL = "hook";
+
+/** For an agent whose hooks call that tool. All but `isMissing` are asked in the server. */
+export interface ServedHooks {
+  /** A client of this version has connected. The report, if any, is for the setup's `renew`. */
+  connected(version: string): ServerReport | undefined;
+  /** Called before each reminder, so that a command that stands by can tell that it is not needed. */
+  answering(sessionId: string): void;
+  /** What the client's settings now add to a command's environment. The server's own was fixed at its start. */
+  variables(): Environment;
+  /** Whether the session has another cpr server. This one then offers no tools, and only answers hooks. */
+  isSpare(): boolean;
+  /** Asked in a command that `standsIn`. It may wait a little for the server. */
+  isMissing(sessionId: string): Promise<boolean>;
 }
 
 export interface HookProtocol {
@@ -58,4 +78,6 @@ export interface HookProtocol {
   canReply?(event: HookEvent): boolean;
   /** What to print so that `text` reaches the model. Empty where the event allows no reply. */
   reply(event: HookEvent, text: string): string;
+  /** The server loads it for a client that gives a built-in agent's name. */
+  served?(env: Environment): Promise<ServedHooks>;
 }

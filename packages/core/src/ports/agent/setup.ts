@@ -40,6 +40,18 @@ export interface InstallOptions {
   statusLine: boolean;
 }
 
+/** What a session showed: a client of this version started cpr's MCP server, or the hooks that call it found none. */
+export type ServerReport =
+  { running: true; version: string; sessionId: string | undefined } | { running: false; sessionId: string };
+
+export interface RenewOptions {
+  launcher: Launcher;
+  /** Whether an entry's launcher leads to the running cpr. What another copy installed is to be left alone. */
+  isThisCpr(launcher: readonly string[]): boolean;
+  /** Undefined after an upgrade of cpr. */
+  server: ServerReport | undefined;
+}
+
 export interface SetupPlan {
   changes: FileChange[];
   /** What was left as it is, and why. */
@@ -72,7 +84,12 @@ export interface StatusInput {
 export interface AgentSetup {
   install(target: SetupTarget, options: InstallOptions): SetupPlan;
   uninstall(target: SetupTarget): SetupPlan;
-  inspect(project: Project): Inspection;
+  /**
+   * Brings what `install` wrote up to date, with nobody there to ask: it grants nothing, and puts back nothing that the
+   * user took out. Undefined where this cpr is not installed, or has nothing to do.
+   */
+  renew?(target: SetupTarget, options: RenewOptions): SetupPlan | undefined;
+  inspect(project: Project, receiptsDir: string): Inspection;
   /** Asked once cpr is installed for `target`. */
   consents?(target: SetupTarget): Consent[] | Promise<Consent[]>;
   /** For an agent with a status line. It throws, or gives undefined, if the payload is not this agent's. */

@@ -55,6 +55,7 @@ const HOOKS: Record<keyof HookProtocol, Rule> = {
   prepare: optional(FUNCTION),
   canReply: optional(FUNCTION),
   reply: FUNCTION,
+  served: optional(FUNCTION),
 };
 
 const NAMES: Rule = ["a list of paths", (value) => Array.isArray(value) && value.every(isText)];
@@ -73,6 +74,7 @@ export const AGENT_PARTS = {
   setup: {
     install: FUNCTION,
     uninstall: FUNCTION,
+    renew: optional(FUNCTION),
     inspect: FUNCTION,
     consents: optional(FUNCTION),
     parseStatus: optional(FUNCTION),

@@ -69,11 +69,16 @@ const onPath = (name: string): boolean =>
   (process.env.PATH ?? "").split(delimiter).some((folder) => folder && existsSync(join(folder, name)));
 
 /** The files that a launcher tries first. */
-function needs(launcher: string[]): string[] {
+function needs(launcher: readonly string[]): readonly string[] {
   const startFile = startFileOf(launcher);
   if (!startFile) return launcher;
   const recorded = /^node=(.*)\nscript=(.*)\nif /ms.exec(readText(startFile) ?? "");
   return recorded ? recorded.slice(1).flatMap(wordsIn) : [startFile];
+}
+
+/** The cpr that a launcher starts, or its start file if that is missing. */
+export function scriptOf(launcher: readonly string[]): string {
+  return needs(launcher).at(-1) ?? "";
 }
 
 /** A problem if Node or cpr has moved since these launchers were written. `mend` is the command that rewrites them. */
