@@ -17,7 +17,7 @@ export function useFromProcess({ url, env }: Remote, ...args: string[]) {
     ["--import", "tsx", join(REPO, "test/support/storage-process.ts"), url, ...args],
     {
       cwd: REPO,
-      env: { PATH: process.env.PATH, HOME: sandbox().dir, ...env, AWS_EC2_METADATA_DISABLED: "true" },
+      env: { PATH: process.env.PATH, ...env, HOME: env.HOME ?? sandbox().dir, AWS_EC2_METADATA_DISABLED: "true" },
     },
   );
 }

@@ -3,16 +3,22 @@ import { Readable } from "node:stream";
 import { S3Client } from "@aws-sdk/client-s3";
 import { piecesOf } from "@cpr-memory/core/kit";
 import type { Address } from "./address.ts";
+import { QUIET } from "./quiet.ts";
+import type { Credentials } from "./sign-in.ts";
+import type { Transport } from "./transport.ts";
 
 const PIECE_BYTES = 32 * 1024;
-/** More than sync uses at once, so that no request waits behind a slow one. */
-const MAX_SOCKETS = 200;
 /** AWS redirects from here to the bucket's region, and most other servers have none. */
 const FALLBACK_REGION = "us-east-1";
 
-const quiet = (): void => {};
+export interface Wiring {
+  transport: Transport;
+  /** For an address that has none of its own. It is asked for each request. */
+  credentials(): Promise<Credentials>;
+  moved(): void;
+}
 
-export function createClient(address: Address, moved: () => void): S3Client {
+export function createClient(address: Address, { transport, credentials, moved }: Wiring): S3Client {
   // The SDK is pinned to a release that supports Node 20, so its notice about later ones is of no use to a user.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   const client = new S3Client({
@@ -24,16 +30,16 @@ export function createClient(address: Address, moved: () => void): S3Client {
     region: regionOf(address),
     followRegionRedirects: true,
     profile: address.profile,
-    credentials: address.credentials,
+    // Unless it is marked, the SDK would keep what it gives, and ask again by rules of its own.
+    credentials: address.credentials ?? Object.assign(credentials, { memoized: true }),
     // Many compatible servers reject the CRC32 headers that the SDK adds by default. Uploads carry Content-MD5.
     requestChecksumCalculation: "WHEN_REQUIRED",
     responseChecksumValidation: "WHEN_REQUIRED",
     expectContinueHeader: false,
     // The SDK's back-off cannot be aborted, and it does not retry a download that breaks off.
     maxAttempts: 1,
-    requestHandler: { httpAgent: { maxSockets: MAX_SOCKETS }, httpsAgent: { maxSockets: MAX_SOCKETS } },
-    // Without a logger the SDK writes its advice to stderr.
-    logger: { debug: quiet, info: quiet, warn: quiet, error: quiet },
+    requestHandler: transport,
+    logger: QUIET,
   });
   reportProgress(client, moved);
   return client;

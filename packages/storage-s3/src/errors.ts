@@ -1,5 +1,7 @@
 import { codeOf, explainNetwork, isConnectionLost, messageOf, without } from "@cpr-memory/core/kit";
 import type { Address } from "./address.ts";
+import { type HttpProxy, ProxyError, viaNotice } from "./proxy.ts";
+import { SignInError } from "./sign-in.ts";
 
 export const NOT_S3 =
   "what answers there is not S3. Check the endpoint's address and port, and any network sign-in page.";
@@ -25,6 +27,7 @@ export function isRefusal(error: unknown): boolean {
 }
 
 export function mayPass(error: unknown): boolean {
+  if (error instanceof ProxyError) return error.mayPass;
   const { Code, $metadata } = error as SdkError;
   return (
     isConnectionLost(error) ||
@@ -34,16 +37,16 @@ export function mayPass(error: unknown): boolean {
   );
 }
 
-export function explain(error: unknown, { bucket, credentials }: Address): string {
-  const { name, Code, $metadata } = error as SdkError;
+export function explain(error: unknown, address: Address, proxy: HttpProxy | undefined): string {
+  if (error instanceof SignInError || error instanceof ProxyError) return error.message;
+  return causeOf(error, address) + (isReply(error) ? "" : viaNotice(proxy));
+}
+
+function causeOf(error: unknown, { bucket, credentials }: Address): string {
+  const { Code, $metadata } = error as SdkError;
   const status = $metadata?.httpStatusCode;
   const secrets = [credentials?.secretAccessKey, credentials?.sessionToken, credentials?.accessKeyId];
   const said = without(secrets, messageOf(error).split("\n")[0] ?? "").replace(/\.$/, "");
-  if (/^(Credentials|Token)ProviderError$/.test(name)) {
-    // A failed credential_process is reported with its command line and output, and either may hold a secret.
-    const reason = /SSO|Could not/.test(said) && !said.startsWith("Command failed") ? ` (${said})` : "";
-    return `no usable credentials were found${reason}. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or sign in to a profile.`;
-  }
   switch (Code) {
     case "NoSuchBucket":
       return `the bucket ${bucket} does not exist. Check its name, or create it.`;

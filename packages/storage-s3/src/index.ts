@@ -5,7 +5,7 @@ import { S3Storage } from "./s3-storage.ts";
 
 const open: StorageFactory = (url, { env, patience }) => {
   const address = parseAddress(url, env);
-  return Object.assign(new S3Storage(address, patience), { locate: () => locate(url, address, env) });
+  return Object.assign(new S3Storage(address, env, patience), { locate: () => locate(url, address, env) });
 };
 
 const plugin: Plugin = definePlugin({ name: "storage-s3", apiVersion: 1, storage: { s3: open } });

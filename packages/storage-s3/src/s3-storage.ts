@@ -13,7 +13,9 @@ import {
   PutObjectCommand,
   type S3Client,
 } from "@aws-sdk/client-s3";
+import type { Environment } from "@cpr-memory/core";
 import {
+  ATTENDED,
   checkKey,
   checkPrefix,
   checkSize,
@@ -28,6 +30,10 @@ import type { Address } from "./address.ts";
 import { createClient } from "./client.ts";
 import { lifecycleWarnings } from "./durability.ts";
 import { explain, isAbsent, isRefusal, isReply, mayPass, NOT_S3 } from "./errors.ts";
+import { viaNotice } from "./proxy.ts";
+import { Repeats } from "./repeats.ts";
+import { type CredentialLease, leaseCredentials } from "./shared-credentials.ts";
+import { Transport } from "./transport.ts";
 import { UploadWatch } from "./upload-watch.ts";
 import { KEEPS_VERSIONS, oldVersions, type Version } from "./versions.ts";
 
@@ -37,20 +43,31 @@ export class S3Storage implements StorageAdapter {
   private readonly calls: StorageCalls;
   private readonly client: S3Client;
   private readonly uploads = new UploadWatch(() => this.page("", undefined, 1));
+  private readonly repeats = new Repeats();
+  private readonly credentials: CredentialLease;
 
   constructor(
     private readonly address: Address,
-    patience?: Patience,
+    env: Environment,
+    patience: Patience = ATTENDED,
   ) {
-    this.calls = new StorageCalls(
-      {
-        name: address.name,
-        explain: (error) => explain(error, address),
-        whenSilent: "Check the endpoint's address and your network.",
+    const transport = new Transport(env);
+    const remote = {
+      name: address.name,
+      explain: (error: unknown) => explain(error, address, transport.proxy),
+      get whenSilent() {
+        return `Check the endpoint's address and your network.${viaNotice(transport.proxy)}`;
       },
-      patience,
-    );
-    this.client = createClient(address, () => this.calls.moved());
+      onStall: () => this.uploads.mayBeSending || this.repeats.sendAgain(),
+    };
+    this.calls = new StorageCalls(remote, patience);
+    const region = (): Promise<string> => this.client.config.region();
+    this.credentials = leaseCredentials({ profile: address.profile, region, env, limitMs: patience.signInMs });
+    this.client = createClient(address, {
+      transport,
+      credentials: () => this.calls.aside(this.credentials.get()),
+      moved: () => this.calls.moved(),
+    });
   }
 
   async get(key: string): Promise<Uint8Array | undefined> {
@@ -108,6 +125,7 @@ export class S3Storage implements StorageAdapter {
 
   async close(): Promise<void> {
     this.calls.close();
+    this.credentials.release();
     this.client.destroy();
   }
 
@@ -190,7 +208,9 @@ export class S3Storage implements StorageAdapter {
   }
 
   private send<T>(request: Request<T>): Promise<T> {
-    return this.calls.run((abortSignal) => withRetries(abortSignal, mayPass, () => request({ abortSignal })));
+    const attempt = (abortSignal: AbortSignal): Promise<T> =>
+      withRetries(abortSignal, mayPass, () => request({ abortSignal }));
+    return this.calls.run((signal) => this.repeats.run(signal, attempt));
   }
 
   private sendUnless<T>(harmless: (error: unknown) => boolean, request: Request<T>): Promise<T | undefined> {

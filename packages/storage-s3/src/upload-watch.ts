@@ -16,6 +16,11 @@ export class UploadWatch {
 
   constructor(private readonly probe: () => Promise<unknown>) {}
 
+  /** Whether the uploads may still be on their way out, when sending them again would only slow them. */
+  get mayBeSending(): boolean {
+    return this.patienceMs > 0;
+  }
+
   async during<T>(bytes: number, upload: Promise<T>): Promise<T> {
     this.count(1, bytes);
     try {

@@ -10,22 +10,26 @@ export interface MinioBackend extends Backend {
   client: S3Client;
 }
 
-export async function startMinio(): Promise<MinioBackend> {
+/** With a certificate, it serves only TLS. */
+export async function startMinio(tls?: { cert: string; key: string }): Promise<MinioBackend> {
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   process.env.AWS_EC2_METADATA_DISABLED = "true";
   const credentials = { accessKeyId: "test-access-key", secretAccessKey: randomUUID() };
   const bucket = "memory";
+  const endpointAt = (port: number) => `${tls ? "https" : "http"}://127.0.0.1:${port}`;
   const connect = (port: number) =>
     new S3Client({
-      endpoint: `http://127.0.0.1:${port}`,
+      endpoint: endpointAt(port),
       region: "us-east-1",
       forcePathStyle: true,
       credentials,
       maxAttempts: 1,
+      requestHandler: { httpsAgent: { ca: tls?.cert } },
     });
   const { ports, stop } = await launch({
     program: "minio",
     ports: 1,
+    files: tls && { "certs/public.crt": tls.cert, "certs/private.key": tls.key },
     env: {
       MINIO_UPDATE: "off",
       MINIO_BROWSER: "off",
@@ -35,7 +39,7 @@ export async function startMinio(): Promise<MinioBackend> {
     commands: ([port], bind) => [["server", "objects", "--address", `${bind}:${port}`, "--certs-dir", "certs"]],
     check: ([port]) => connect(port).send(new CreateBucketCommand({ Bucket: bucket })),
   });
-  const endpoint = `http://127.0.0.1:${ports[0]}`;
+  const endpoint = endpointAt(ports[0]);
   const env = {
     AWS_ACCESS_KEY_ID: credentials.accessKeyId,
     AWS_SECRET_ACCESS_KEY: credentials.secretAccessKey,
