@@ -15,6 +15,8 @@ import type { Address } from "./address.ts";
 import { Connection } from "./connection.ts";
 import { durabilityWarnings } from "./durability.ts";
 import { explain, isReply } from "./errors.ts";
+import { Layout, PARTS, partOf } from "./layout.ts";
+import { migrate } from "./migration.ts";
 import { DELETE, GET, LIST, PUT, PUT_UPLOADED } from "./scripts.ts";
 
 const PIECE_BYTES = 32 * 1024;
@@ -24,7 +26,10 @@ const UPLOAD_SECONDS = 3600;
 export class RedisStorage implements StorageAdapter {
   private readonly calls: StorageCalls;
   private readonly connection: Connection;
-  private readonly keys: [objects: string, index: string];
+  private readonly layout: Layout;
+  /** Whether a listing found objects of layout 1. They move before the next put, so that reading writes nothing. */
+  private hasUnmoved = false;
+  private migration: Promise<void> | undefined;
 
   constructor(
     private readonly address: Address,
@@ -39,12 +44,15 @@ export class RedisStorage implements StorageAdapter {
       patience,
     );
     this.connection = new Connection(address, () => this.calls.moved());
-    this.keys = [this.redisKey("objects"), this.redisKey("index")];
+    this.layout = new Layout(address.prefix);
   }
 
   async get(key: string): Promise<Uint8Array | undefined> {
     checkKey(key);
-    const reply = await this.send((client) => client.callBuffer("EVAL", GET, 2, ...this.keys, key, MAX_OBJECT_BYTES));
+    const keys = this.keysFor(key);
+    const reply = await this.send((client) =>
+      client.callBuffer("EVAL", GET, keys.length, ...keys, key, MAX_OBJECT_BYTES),
+    );
     if (typeof reply === "number") checkSize(this.address.name, key, reply);
     return (reply as Buffer | null) ?? undefined;
   }
@@ -52,19 +60,22 @@ export class RedisStorage implements StorageAdapter {
   async put(key: string, bytes: Uint8Array): Promise<void> {
     checkKey(key);
     checkSize(this.address.name, key, bytes.length);
+    if (this.hasUnmoved) await this.migrate();
     if (bytes.length > PIECE_BYTES) await this.send((client) => this.upload(client, key, bytes));
-    else await this.send((client) => client.eval(PUT, 2, ...this.keys, key, Buffer.from(bytes)));
+    else await this.run(PUT, this.keysFor(key), key, Buffer.from(bytes));
   }
 
   async *list(prefix: string): AsyncIterable<string> {
     checkPrefix(prefix);
-    const names = await this.send((client) => client.eval(LIST, 2, ...this.keys, prefix));
-    yield* (names as string[]).filter(isKey);
+    const keys = this.layout.keysOf(...Array(PARTS).keys());
+    const [names, unmoved] = (await this.run(LIST, keys, prefix)) as [string[], number];
+    this.hasUnmoved = unmoved > 0;
+    yield* new Set(names.filter(isKey));
   }
 
   async delete(key: string): Promise<void> {
     checkKey(key);
-    await this.send((client) => client.eval(DELETE, 2, ...this.keys, key));
+    await this.run(DELETE, this.keysFor(key), key);
   }
 
   async close(): Promise<void> {
@@ -74,7 +85,7 @@ export class RedisStorage implements StorageAdapter {
   async warnings(): Promise<string[]> {
     const info = await this.send(async (client) => {
       // Checks the credentials, and in a cluster leads to the node that holds the store.
-      await client.hlen(this.keys[0]);
+      await client.hlen(this.layout.root[0]);
       return client.info().catch((error) => (isReply(error) ? "" : Promise.reject(error)));
     });
     return durabilityWarnings(this.address.name, info);
@@ -82,11 +93,12 @@ export class RedisStorage implements StorageAdapter {
 
   /** In pieces, whose replies show that a slow link is still moving. Readers see nothing until the last step. */
   private async upload(client: Redis, key: string, bytes: Uint8Array): Promise<void> {
-    const upload = this.redisKey(`upload:${randomUUID()}`);
+    const upload = this.layout.key(`upload:${randomUUID()}`);
+    const keys = [...this.keysFor(key), upload];
     await client.set(upload, "", "EX", UPLOAD_SECONDS);
     try {
       await Promise.all([...piecesOf(bytes, PIECE_BYTES)].map((piece) => client.append(upload, piece)));
-      if (await client.eval(PUT_UPLOADED, 3, ...this.keys, upload, key, bytes.length)) return;
+      if (await client.eval(PUT_UPLOADED, keys.length, ...keys, key, bytes.length)) return;
       throw this.calls.failure(`it evicted ${key} during the upload. Raise maxmemory.`);
     } catch (error) {
       // On a full server, the pieces would block every other write until they expired.
@@ -95,12 +107,26 @@ export class RedisStorage implements StorageAdapter {
     }
   }
 
+  private migrate(): Promise<void> {
+    this.migration ??= migrate(this.layout, this.run.bind(this))
+      .then(() => {
+        this.hasUnmoved = false;
+      })
+      .finally(() => {
+        this.migration = undefined;
+      });
+    return this.migration;
+  }
+
+  private run(script: string, keys: string[], ...args: (string | Buffer)[]): Promise<unknown> {
+    return this.send((client) => client.eval(script, keys.length, ...keys, ...args));
+  }
+
   private send<T>(work: (client: Redis) => Promise<T>): Promise<T> {
     return this.calls.run((signal) => this.connection.use(signal, work));
   }
 
-  /** The braces put all of a store's keys in one cluster slot. */
-  private redisKey(name: string): string {
-    return `{${this.address.prefix}}:${name}`;
+  private keysFor(key: string): string[] {
+    return this.layout.keysOf(partOf(key));
   }
 }

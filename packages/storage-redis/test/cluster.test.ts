@@ -42,13 +42,14 @@ test("a store stays readable and writable while its slot moves to another node",
     command(["MIGRATE", "127.0.0.1", ports[1], "", 0, 5000, "AUTH", password, "KEYS", key], 2);
   await command(["CLUSTER", "SETSLOT", slot, "IMPORTING", from], 1);
   await command(["CLUSTER", "SETSLOT", slot, "MIGRATING", to], 2);
-  await migrate("{moving}:objects");
+  const [first, ...others] = (await command(["KEYS", "{moving}:*"], 2)) as string[];
+  await migrate(first);
   const during = Promise.all([storage.get("before"), storage.put("during", x)]);
-  await migrate("{moving}:index");
+  for (const key of others) await migrate(key);
   for (const node of [1, 2, 0]) await command(["CLUSTER", "SETSLOT", slot, "NODE", to], node);
   expect(await during).toEqual([x, undefined]);
   expect(await keysOf(storage)).toEqual(["before", "during"]);
-  expect(await command(["HLEN", "{moving}:objects"], 1)).toBe(2);
+  expect(await command(["KEYS", "{moving}:objects:*"], 1)).toHaveLength(2);
 });
 
 test("warnings are about the node that holds the store", async () => {

@@ -1,11 +1,12 @@
-import { execFileSync } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
 import { behindProxy, opened, useBackend } from "../../../test/support/backends.ts";
+import { loopbackCertificate } from "../../../test/support/certificate.ts";
 import { failureOf, testBadNetwork, testConformance, useFromProcess } from "../../../test/support/network-storage.ts";
 import { startRedis } from "../../../test/support/servers/redis.ts";
 import { keysOf } from "../../../test/support/servers.ts";
 import { sandbox } from "../../../test/support/setup.ts";
 import { MAX_OBJECT_BYTES } from "../../core/src/ports/storage/storage.ts";
+import { PARTS, partOf } from "../src/layout.ts";
 
 const redis = useBackend("redis");
 const x = Buffer.from("x");
@@ -68,7 +69,7 @@ test("an ACL user needs only the documented commands and the store's own keys", 
 test("a user who may only read can list, even without the index, and cannot write", async () => {
   await (await opened(at("?prefix=ci"))).put("a", x);
   await redis().command(["ACL", "SETUSER", "ci", "on", ">secret", "~{ci}:*", ...READ, "-info"]);
-  await redis().command(["DEL", "{ci}:index"]);
+  await redis().command(["DEL", `{ci}:index:${partOf("a")}`]);
   const storage = await opened(at("?prefix=ci", "ci:secret@"));
   expect(await keysOf(storage)).toEqual(["a"]);
   expect(await storage.get("a")).toEqual(x);
@@ -91,19 +92,48 @@ test("a listing reads only the index: no scan of the keyspace or of the store", 
   expect(await keysOf(storage, "heads/")).toEqual(["heads/1-a"]);
   const stats = await redis().command(["INFO", "commandstats"]);
   expect(stats).toContain("cmdstat_zrangebylex");
-  expect(stats).not.toMatch(/cmdstat_\w?(scan|keys)/);
+  expect(stats).not.toMatch(/cmdstat_(\w?scan|keys)/);
+  // Of the root, which holds no objects.
+  expect(stats).toContain("cmdstat_hkeys:calls=1,");
 });
 
-test.each([
-  ["index", ["a/1", "a/2", "a/3"]],
-  ["objects", ["a/3"]],
-])("a listing stays right after the %s key is evicted, and mends the index", async (lost, expected) => {
-  const storage = await opened(at(`?prefix=lost-${lost}`));
-  for (const key of ["a/1", "a/2", "b/1"]) await storage.put(key, x);
-  await redis().command(["DEL", `{lost-${lost}}:${lost}`]);
-  await storage.put("a/3", x);
-  expect(await keysOf(storage, "a/")).toEqual(expected);
-  expect(await redis().command(["ZRANGEBYLEX", `{lost-${lost}}:index`, "[a/", "(b"])).toEqual(expected);
+test("objects are spread evenly, so that no record holds much of the store", async () => {
+  const storage = await opened(at("?prefix=spread"));
+  await Promise.all(Array.from({ length: 3200 }, (_, n) => storage.put(`user/commits/0/${n}`, x)));
+  const hashes = (await redis().command(["KEYS", "{spread}:objects*"])) as string[];
+  const sizes = (await Promise.all(hashes.map((hash) => redis().command(["HLEN", hash])))) as number[];
+  expect(sizes).toHaveLength(PARTS);
+  expect(Math.max(...sizes)).toBeLessThan((1.5 * 3200) / PARTS);
+});
+
+test.each(["index", "objects"])(
+  "a listing stays right after a part's %s key is evicted, and mends the index",
+  async (lost) => {
+    const names = Array.from({ length: 1000 }, (_, n) => `a/${n}`).sort();
+    const [first, second, later] = names.filter((name) => partOf(name) === 0);
+    const elsewhere = names.find((name) => partOf(name) === 1);
+    const storage = await opened(at(`?prefix=lost-${lost}`));
+    for (const key of [first, second, elsewhere, "b/1"]) await storage.put(key, x);
+    await redis().command(["DEL", `{lost-${lost}}:${lost}:0`]);
+    await storage.put(later, x);
+    const left = lost === "index" ? [first, second, later] : [later];
+    expect(await keysOf(storage, "a/")).toEqual([...left, elsewhere].sort());
+    expect(await redis().command(["ZRANGEBYLEX", `{lost-${lost}}:index:0`, "[a/", "(b"])).toEqual(left);
+  },
+);
+
+test("a store of a later layout is refused by every call", async () => {
+  await redis().command(["HSET", "{later}:objects", ".layout", 3]);
+  const storage = await opened(at("?prefix=later"));
+  const calls = [
+    storage.get("a"),
+    storage.put("a", x),
+    storage.put("a", Buffer.alloc(100_000)),
+    storage.delete("a"),
+    keysOf(storage),
+  ];
+  await Promise.all(calls.map((call) => expect(call).rejects.toThrow("Update cpr. Nothing was changed.")));
+  expect(await redis().command(["KEYS", "{later}:*"])).toEqual(["{later}:objects"]);
 });
 
 test("under real eviction, exactly the keys that can be read are listed", async () => {
@@ -143,22 +173,20 @@ test("warnings name eviction and missing persistence, and a durable server has n
 
 test("an object over the size limit is refused without being downloaded", async () => {
   await configure({ appendonly: "no" });
-  await redis().command(["HSET", "{huge}:objects", "a", Buffer.alloc(MAX_OBJECT_BYTES + 1)]);
-  onTestFinished(async () => void (await redis().command(["DEL", "{huge}:objects"])));
+  const hash = `{huge}:objects:${partOf("a")}`;
+  await redis().command(["HSET", hash, "a", Buffer.alloc(MAX_OBJECT_BYTES + 1)]);
+  onTestFinished(async () => void (await redis().command(["DEL", hash])));
   const remote = await behindProxy(at("?prefix=huge"));
   await expect((await opened(remote)).get("a")).rejects.toThrow("larger than the limit of 256 MB");
   expect(remote.proxy.bytesDown).toBeLessThan(100);
 });
 
 test("rediss:// works with a trusted certificate, and says what is wrong otherwise", async () => {
-  const box = sandbox();
-  const request =
-    "req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
-  execFileSync("openssl", request.split(" "), { cwd: box.dir, stdio: "pipe" });
-  const server = await startRedis({ cert: box.read("cert"), key: box.read("key") });
+  const certificate = loopbackCertificate(sandbox());
+  const server = await startRedis(certificate);
   onTestFinished(server.stop);
   const url = `rediss://:${server.password}@127.0.0.1:${server.ports[1]}`;
-  const trusting = await useFromProcess({ url, env: { NODE_EXTRA_CA_CERTS: box.path("cert") } });
+  const trusting = await useFromProcess({ url, env: certificate.env });
   expect(trusting).toEqual({ code: 0, stdout: "heads/1-a\n", stderr: "" });
   expect(await failureOf({ url, env: {} })).toContain("certificate is not trusted");
   expect(await failureOf({ url: url.replace("rediss", "redis"), env: {} })).toContain("needs rediss://");
