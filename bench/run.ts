@@ -4,11 +4,12 @@ import { parseArgs } from "node:util";
 import { REPO, Sandbox } from "../test/support/sandbox.ts";
 import type { Figure, Suite } from "./support/suite.ts";
 
-// npm run bench -- [SUITE…] [--data FOLDER] [--scale 1|10] [--agent NAME]
+// npm run bench -- [SUITE…] [--data FOLDER] [--scale 1|10] [--agent NAME] [--backend NAME]
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     agent: { type: "string", default: "claude-code" },
+    backend: { type: "string", multiple: true },
     data: { type: "string" },
     scale: { type: "string", multiple: true, default: ["1", "10"] },
   },
@@ -44,6 +45,7 @@ for (const name of names.length > 0 ? names : known) {
         box,
         scale,
         agent: values.agent,
+        backends: values.backend,
         data,
         report,
         skip: (reason) => console.log(`  NOT MEASURED: ${reason}`),

@@ -1,25 +1,34 @@
 import { rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { inParallel } from "../../packages/core/src/base/parallel.ts";
-import { loadState } from "../../packages/core/src/features/sync/folder/state.ts";
-import { Committer } from "../../packages/core/src/features/sync/history/committer.ts";
-import { Contents } from "../../packages/core/src/features/sync/history/contents.ts";
-import { History } from "../../packages/core/src/features/sync/history/history.ts";
-import { CommitStore } from "../../packages/core/src/features/sync/history/store.ts";
+import { loadSummary } from "../../packages/core/src/features/sync/folder/state.ts";
 import { prefixOf, Remote as SpaceRemote } from "../../packages/core/src/features/sync/remote/remote.ts";
-import { SchemaRegistry } from "../../packages/core/src/model/documents/registry.ts";
+import { type Encoded, encodeCommit } from "../../packages/core/src/model/commits/codec.ts";
+import { hashOf } from "../../packages/core/src/model/commits/hash.ts";
+import { makePatch } from "../../packages/core/src/model/commits/patch.ts";
 import { REPO, type TestProject } from "../../test/support/sandbox.ts";
 import { BACKENDS, type Backend, keysOf, openRemote, type Remote, startBackend } from "../../test/support/servers.ts";
 import { Transcript } from "../../test/support/transcript.ts";
+import { cpuOverNode } from "../support/cpu.ts";
 import { Link } from "../support/link.ts";
 import { prose } from "../support/prose.ts";
 import type { Context, Suite } from "../support/suite.ts";
+import { milliseconds } from "../support/timing.ts";
 
 const SPACES = 3;
 const DELAYED = { delayMs: 30 };
+const BRIEFED = {
+  ".cpr/MEMORY.md": "# Memory\n",
+  ".cpr/TODO.md": "# Tasks\n\n- [ ] Ship the cart\n",
+  ".cpr/private/MEMORY.md": "# Memory\n\n- Staging is on port 8443\n",
+  "../home/cpr/user/PROFILE.md": "# Profile\n\n- Prefers short answers\n",
+};
 
-function logs(count: number) {
+type Files = Record<string, string>;
+
+function logs(count: number): Files {
   const log = (n: number) => [`.cpr/vault/archive/${n % 100}/log-${n}.md`, `# Log ${n}\n\n- ${prose(n, 300)}\n`];
-  return { ".cpr/MEMORY.md": "# Memory\n", ...Object.fromEntries(Array.from({ length: count }, (_, n) => log(n))) };
+  return Object.fromEntries(Array.from({ length: count }, (_, n) => log(n)));
 }
 
 async function stored(remote: Remote) {
@@ -30,46 +39,45 @@ async function stored(remote: Remote) {
   return sizes;
 }
 
-/** Puts on the remote what that many syncs of one edit each would, without scanning the folder each time. */
+/** Puts on the remote what that many syncs would, each after a line was typed into MEMORY.md. */
 async function addSyncs(writer: TestProject, remote: Remote, count: number) {
-  const dir = writer.path(".cpr/.state/sync/shared");
-  const store = new CommitStore(dir, true);
-  const identity = { author: "ana", machine: "writer" };
-  const ids = [loadState(dir).heads[0]];
-  let history = new History(store);
+  const [head] = loadSummary(writer.path(".cpr/.state/sync/shared")).heads;
+  const by = { author: "ana", machine: "writer", time: new Date().toISOString() };
+  const commits: Encoded[] = [];
+  let before = writer.read(".cpr/MEMORY.md");
   for (let n = 1; n <= count; n++) {
-    // A history keeps each tree that it has worked out.
-    if (n % 50 === 0) history = new History(store);
-    const contents = new Contents(history, dir);
-    const committer = new Committer(history, contents, new SchemaRegistry(), identity, () => new Date());
-    const tree = new Map(history.treeOf(ids.at(-1)));
-    tree.set("MEMORY.md", contents.put(`${contents.get(tree.get("MEMORY.md"))}- Edit ${n}: ${prose(n, 10)}\n`));
-    ids.push(await committer.commit("edit", ids.slice(-1), tree));
+    const after = `${before}- Edit ${n}: ${prose(n, 10)}\n`;
+    const changes = [{ path: "MEMORY.md", hash: hashOf(after), from: hashOf(before), patch: makePatch(before, after) }];
+    const parents = [commits.at(-1)?.id ?? head];
+    commits.push(encodeCommit({ ...by, nonce: hashOf(after).slice(16), kind: "edit", parents, changes, retired: [] }));
+    before = after;
   }
   const storage = await openRemote(remote);
   const space = new SpaceRemote(storage, prefixOf("shared", "shop", false), "", undefined);
-  await inParallel(ids.slice(1), (id) => space.putCommit(id, history.bytes(id)));
-  await space.mark("head", ids.at(-1));
-  await space.unmark("head", ids[0]);
+  await inParallel(commits, ({ id, bytes }) => space.putCommit(id, bytes));
+  await space.mark("head", commits.at(-1).id);
+  await space.unmark("head", head);
   await storage.close();
 }
 
+let edits = 0;
+
 async function oneEdit(link: Link, project: TestProject) {
-  await project.cpr("remember", "Prices are whole cents");
+  await project.cpr("remember", prose(++edits, 5));
   return link.sync(project);
 }
 
-async function largeStore(backend: Backend, { box, scale, report }: Context) {
+/** The two writers are made once. On each later backend they upload the history that they have. */
+async function largeStore(backend: Backend, files: Files, isFirst: boolean, { box, report }: Context) {
   const small = await Link.to(backend.remote(), box);
-  const few = small.project("few", logs(100));
+  const few = small.project("few", isFirst ? { ...BRIEFED, ...logs(100) } : {});
   await small.sync(few);
   const usual = await oneEdit(small, few);
   await small.proxy?.stop();
 
   const remote = backend.remote();
   const link = await Link.to(remote, box);
-  const files = logs(10_000 * scale);
-  const writer = link.project("writer", files);
+  const writer = link.project("writer", isFirst ? { ...BRIEFED, ...files } : {});
   await link.sync(writer);
   const before = await stored(remote);
   const { requests } = await link.sync(writer);
@@ -87,9 +95,20 @@ async function largeStore(backend: Backend, { box, scale, report }: Context) {
   });
 
   const reader = link.project("reader");
-  const first = await link.sync(reader, DELAYED);
-  if (Object.keys(files).some((path) => reader.read(path) !== writer.read(path))) throw new Error("The pull differs");
+  let pulling = true;
+  const [briefed, first] = await Promise.all([
+    milliseconds(async () => {
+      while (pulling && !Object.keys(BRIEFED).every((path) => reader.exists(path))) await sleep(20);
+    }),
+    link.sync(reader, DELAYED).finally(() => {
+      pulling = false;
+    }),
+  ]);
+  const differs = (path: string) => reader.read(path) !== (files[path] ?? writer.read(path));
+  if (Object.keys({ ...BRIEFED, ...files }).some(differs)) throw new Error("The pull differs");
   report({ name: "  First pull, 30 ms delay", value: first.seconds, unit: "s", atMost: 30 });
+  report({ name: "    until L1 and L2 of all spaces are there", value: briefed / 1000, unit: "s", atMost: 1.5 });
+  if (isFirst) await everydayCosts(link, writer, reader, report);
 
   await addSyncs(writer, remote, 1000);
   const { seconds } = await link.sync(reader, DELAYED);
@@ -103,6 +122,21 @@ async function largeStore(backend: Backend, { box, scale, report }: Context) {
   const refused = await link.sync(reader, { exit: 1 });
   report({ name: "  Failing on a silent remote", value: silent.seconds, unit: "s", atMost: 10 });
   report({ name: "  Failing on a refused port", value: refused.seconds, unit: "s", atMost: 10 });
+}
+
+/** They hardly depend on the backend. */
+async function everydayCosts(link: Link, writer: TestProject, reader: TestProject, report: Context["report"]) {
+  const atStart = () => link.sync(reader, { args: ["--news"] });
+  const costs: [string, () => Promise<{ cpu: number }>, between?: () => unknown][] = [
+    ["no change", () => link.sync(writer)],
+    ["one edit", () => oneEdit(link, writer)],
+    ["a start's pull of one edit", atStart, () => oneEdit(link, writer)],
+    ["a start's pull of nothing", atStart],
+  ];
+  for (const [name, work, between] of costs) {
+    const value = await cpuOverNode(async () => (await work()).cpu, { rounds: 3, between });
+    report({ name: `  CPU time, ${name}`, value, unit: "× node" });
+  }
 }
 
 /** Each turn is captured and then synced. The text is the prompts and replies. */
@@ -133,20 +167,26 @@ async function longSession(backend: Backend, { box, report }: Context) {
 const suite: Suite = {
   scales: true,
   async run(context) {
-    for (const name of BACKENDS) {
+    const { backends = BACKENDS, box, scale } = context;
+    const unknown = backends.find((name) => !BACKENDS.some((known) => known === name));
+    if (unknown) throw new Error(`${unknown} is not a backend (${BACKENDS.join(", ")})`);
+    const files = logs(10_000 * scale);
+    let isFirst = true;
+    for (const name of BACKENDS.filter((each) => backends.includes(each))) {
       const backend = await startBackend(name);
       if (!backend) {
         context.skip(`${name} cannot run on this machine`);
         continue;
       }
       try {
-        context.report({ name, value: 10_000 * context.scale, unit: "files" });
-        await largeStore(backend, context);
-        if (context.scale === 1) await longSession(backend, context);
+        context.report({ name, value: 10_000 * scale, unit: "files" });
+        await largeStore(backend, files, isFirst, context);
+        // Every backend stores the same keys and bytes.
+        if (scale === 1 && isFirst) await longSession(backend, context);
+        isFirst = false;
       } finally {
         await backend.stop();
-        for (const machine of ["few", "writer", "reader", "talker"])
-          rmSync(context.box.path(`ana-${machine}`), { recursive: true, force: true });
+        rmSync(box.path("ana-reader"), { recursive: true, force: true });
       }
     }
   },

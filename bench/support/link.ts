@@ -3,6 +3,7 @@ import { build } from "esbuild";
 import { proxied, type TcpProxy } from "../../test/support/proxy.ts";
 import type { Sandbox, TestProject } from "../../test/support/sandbox.ts";
 import type { Remote } from "../../test/support/servers.ts";
+import { timedCpr } from "./cpu.ts";
 import { milliseconds } from "./timing.ts";
 
 /** The way from the built command to a remote, where traffic is counted and delayed. */
@@ -32,18 +33,23 @@ export class Link {
   }
 
   /** Runs `cpr sync`, which must end with this exit code. */
-  async sync(project: TestProject, { delayMs = 0, exit = 0 } = {}) {
+  async sync(project: TestProject, { delayMs = 0, exit = 0, args = [] as string[] } = {}) {
     const { box, proxy } = this;
     box.write({ requests: "" });
     proxy?.resetCounts();
     if (proxy) proxy.delayMs = delayMs;
+    let cpuMs = 0;
     const ms = await milliseconds(async () => {
-      const { code, stderr } = await project.run(["sync"], { env: { WATCHED_DELAY: String(delayMs) } });
+      const { code, stderr, cpu } = await timedCpr(project, ["sync", ...args], {
+        env: { WATCHED_DELAY: String(delayMs) },
+      });
+      cpuMs = cpu;
       if (code !== exit) throw new Error(`cpr sync exited with ${code}: ${stderr}`);
     });
     const logged = box.read("requests").match(/\d+/g)?.map(Number) ?? [];
     return {
       seconds: ms / 1000,
+      cpu: cpuMs,
       // Like the TCP and TLS handshakes, Redis's AUTH is part of connecting.
       requests: proxy ? proxy.requests - proxy.signIns : logged.length,
       bytes: proxy ? proxy.bytesUp + proxy.bytesDown : logged.reduce((sum, each) => sum + each, 0),

@@ -17,6 +17,8 @@ export interface Context {
   scale: number;
   /** Whose sessions and hooks are measured: the name of a file in `agents/`. */
   agent: string;
+  /** The remotes to measure sync on, if not all. */
+  backends: string[] | undefined;
   /** The folder with `corpus/`, `locomo/` and `transcripts/`, if there is one. */
   data: string | undefined;
   report(figure: Figure): void;

@@ -16,8 +16,8 @@ export const MUTANTS: Record<string, Mutant> = {
   },
   "1: updates are journalled": {
     file: "features/sync/engine.ts",
-    find: "else folder.recover(state);",
-    replace: "else folder.recover(Object.assign(state, { journal: [] }));",
+    find: "folder.recover(state, options.dryRun);",
+    replace: "folder.recover(Object.assign(state, { journal: [] }));",
     seed: 1,
   },
   "2: several nearest ancestors are merged into one base": {

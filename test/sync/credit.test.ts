@@ -88,3 +88,21 @@ test("the report credits a teammate's edit, and does not take their log for the 
     expect(shown).not.toMatch(/The user said|Last session/);
   }
 });
+
+test("lines that teammates typed in turn keep their authors for someone who catches up on them all at once", async () => {
+  const { ana, bo, cy } = team();
+  ana.write({ ".cpr/MEMORY.md": "# Memory\n\n- Prices are cents\n" });
+  await syncInTurn(ana, bo);
+  edit(bo, "MEMORY.md", /$/, "- Deploys need a ticket\n");
+  await syncInTurn(bo, ana);
+  edit(ana, "MEMORY.md", /^- Deploys/m, "- Deploys are on Mondays\n- Deploys");
+  await syncInTurn(ana, bo);
+  edit(bo, "MEMORY.md", /^- Prices/m, "- Tax is added last\n- Prices");
+  await syncInTurn(bo, cy);
+  expect((await cy.cpr("resume")).match(/^- [A-Z].*/gm).sort()).toEqual([
+    "- Deploys are on Mondays (by ana)",
+    "- Deploys need a ticket (by bo)",
+    "- Prices are cents (by ana)",
+    "- Tax is added last (by bo)",
+  ]);
+});

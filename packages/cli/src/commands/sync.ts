@@ -10,6 +10,7 @@ import { withProgress } from "../terminal/progress.ts";
 interface Options {
   dryRun?: boolean;
   pull?: boolean;
+  news?: boolean;
   repair?: boolean;
   encrypt?: boolean;
   yes?: boolean;
@@ -20,16 +21,17 @@ export default function define(command: Command): void {
   withExamples(command, "cpr sync", "cpr sync --dry-run", "CPR_TRUST=1 cpr sync --pull")
     .option("--dry-run", "show what would be sent and updated, and change nothing")
     .option("--pull", "only read from the remotes, as in CI")
+    .addOption(new Option("--news", "the pull at a session's start").implies({ pull: true }).hideHelp())
     .addOption(new Option("--repair", "check every stored object, and upload what is missing").conflicts("pull"))
     .addOption(new Option("--encrypt", "encrypt what a remote held before it had a key").conflicts("pull"))
     .option("-y, --yes", "confirm edits that drop most of a long file")
     .option("--json", "print JSON")
     .action(async (options: Options) => {
       const workspace = await anyWorkspace();
-      const { dryRun, pull, repair, encrypt } = options;
+      const { dryRun, pull, news, repair, encrypt } = options;
       const run = (confirm?: boolean): Promise<SpaceResult[]> =>
         withProgress("Syncing", (onProgress) =>
-          workspace.get(sync).all({ dryRun, pull, repair, encrypt, confirm, onProgress }),
+          workspace.get(sync).all({ dryRun, pull, news, repair, encrypt, confirm, onProgress }),
         );
       let spaces = await run(options.yes);
       const drops = spaces.flatMap(({ held }) => held.filter(({ kind }) => kind === "drop").map(({ path }) => path));

@@ -31,7 +31,7 @@ export class SessionPull {
     if (active.every((route) => this.isCurrent(route, readStatus(syncDirOf(this.files, route.space))))) return paused;
 
     const started = performance.now();
-    const child = await this.background.run(["sync", "--pull"]);
+    const child = await this.background.run(["sync", "--news"]);
     const failed = await new Promise<boolean>((resolve) => {
       const timer = setTimeout(resolve, deadlineMs - (performance.now() - started), true);
       const finish = (code: unknown): void => {

@@ -52,11 +52,11 @@ export function subjectSlug(name: string): string {
   return slugOf(name.replace(signs, (sign) => `${SPELLED[sign]} `).replace(/(?<!\S)\.(?=net\b)/gi, "dot"));
 }
 
+const FOREIGN_NAME = /(?:^|\/)(?:[.#]|(?:thumbs\.db|desktop\.ini)?(?:\/|$))|(?:~|\.(?:sw[op]|tmp))(?:\/|$)/i;
+
 /** Hidden files, editors' backups and other spaces' folders are not part of a space. */
 export function belongsTo(space: Space, path: string): boolean {
-  const names = path.split("/");
-  if (space === "shared" && names[0]?.toLowerCase() === "private") return false;
-  return names.every((name) => name !== "" && !/^[.#]|~$|\.(?:sw[op]|tmp)$|^(?:thumbs\.db|desktop\.ini)$/i.test(name));
+  return !FOREIGN_NAME.test(path) && !(space === "shared" && /^private(?:\/|$)/i.test(path));
 }
 
 /** Whether cpr rebuilds this file from others. Such a file is never synced or searched. */

@@ -1,14 +1,16 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { CprError, messageOf } from "../../base/errors.ts";
+import { CprError, isExpected, messageOf } from "../../base/errors.ts";
 import { withLock } from "../../base/files/lock.ts";
 import { inParallel } from "../../base/parallel.ts";
-import { loadCredits } from "../../workspace/memory/credits.ts";
+import type { Encoded } from "../../model/commits/codec.ts";
+import { savedCredits } from "../../workspace/memory/credits.ts";
 import type { Scan, SyncFolder } from "./folder/folder.ts";
-import { emptyState, type FolderState, loadState, saveState } from "./folder/state.ts";
+import { emptyState, type FolderState, loadState, loadSummary, saveState } from "./folder/state.ts";
 import { HistoryLog } from "./history/log.ts";
 import { DamagedHistory } from "./history/store.ts";
 import type { SyncOptions } from "./options.ts";
+import { Preview } from "./preview.ts";
 import { checkKey, keyProblems } from "./remote/key-check.ts";
 import type { Listing, Remote } from "./remote/remote.ts";
 import { emptyReport, type SyncReport } from "./report.ts";
@@ -19,6 +21,8 @@ export interface Target {
   remote: Remote;
   /** The address in `.cprrc`, if this is the team's remote. */
   team?: string;
+  /** Commits that have been downloaded from it already. */
+  received?: Encoded[];
 }
 
 export interface Outcome {
@@ -32,9 +36,23 @@ export interface Outcome {
 }
 
 function isUnchanged(state: FolderState, scan: Scan): boolean {
-  const sameFiles =
-    scan.files.size === state.bases.size && [...scan.files.values()].every(({ text }) => text === undefined);
+  for (const { text } of scan.files.values()) if (text !== undefined) return false;
+  const sameFiles = scan.files.size === state.bases.size;
   return sameFiles && scan.unreadable.length === 0 && scan.created.length === 0 && state.current;
+}
+
+function hasNewStats({ bases }: FolderState, scan: Scan): boolean {
+  for (const [path, { stat }] of scan.files) if (stat !== bases.get(path)?.stat) return true;
+  return false;
+}
+
+function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!isExpected(error)) throw error;
+    return undefined;
+  }
 }
 
 /** Syncs one folder with one key prefix on a remote. docs/sync-format.md has the invariants. */
@@ -64,6 +82,28 @@ export class SyncEngine {
     return this.locked(work, options.waitMs);
   }
 
+  /** For a folder that has never pulled. It throws only if the remote fails: the sync itself reports all else. */
+  async preview(open: () => Remote): Promise<Preview | undefined> {
+    const { heads, preview } = loadSummary(this.folder.dir);
+    const remote = heads.length > 0 || preview ? undefined : unlessRefused(open);
+    const listing = await remote?.list();
+    const [head, ...others] = listing?.heads ?? [];
+    const hasKey = listing?.keyId === (remote?.key?.id ?? null) && !listing.standing?.isReplaced;
+    if (!remote || !head || others.length > 0 || !hasKey) return undefined;
+    const found = new Preview(this.folder, this.using.schemas, head);
+    await found.fetch(remote);
+    return found;
+  }
+
+  /** Writes a preview's files, unless another sync is at work already. */
+  async show(preview: Preview | undefined): Promise<void> {
+    try {
+      if (preview) await this.locked(() => preview.write(), 0);
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+    }
+  }
+
   /** Reads the local history while no sync changes it. */
   read<T>(work: (log: HistoryLog) => T | Promise<T>): Promise<T> {
     return this.locked(() => work(new HistoryLog(this.folder.dir)));
@@ -74,17 +114,16 @@ export class SyncEngine {
     return this.locked(() => saveState(this.folder.dir, { ...loadState(this.folder.dir), team: undefined }));
   }
 
-  private async attempt({ remote, team }: Target, options: SyncOptions): Promise<Outcome> {
+  private async attempt({ remote, team, received }: Target, options: SyncOptions): Promise<Outcome> {
     const { folder } = this;
     const state: FolderState & KeyHistory = loadState(folder.dir);
-    if (options.dryRun) folder.readJournal(state);
-    else folder.recover(state);
+    folder.recover(state, options.dryRun);
 
     let listing: Listing;
     try {
       listing = await remote.list();
     } catch (failure) {
-      return this.withoutRemote(state, options, failure);
+      return this.withoutRemote(state, team, options, failure);
     }
     const encrypting = options.encrypt && remote.key && listing.keyId === null;
     if (encrypting) return this.encrypt({ remote, team }, options);
@@ -97,9 +136,10 @@ export class SyncEngine {
     const asked = options.repair || options.deep || options.remove || options.purge || listing.wants.length > 0;
     const sameRemote = state.team === team && state.encrypted === encrypted && state.rotatedTo === rotatedTo;
     const quiet = sameHeads && !asked && !state.sweep && sameRemote;
-    const early = quiet ? await folder.scan(state.bases) : undefined;
-    if (early && isUnchanged(state, early) && (folder.space !== "shared" || loadCredits(folder.dir))) {
-      const learnt = [...early.files].some(([path, { stat }]) => stat !== state.bases.get(path)?.stat);
+    const { vetted } = state;
+    const early = quiet && !state.preview ? await this.scan(state, team, options, []) : undefined;
+    if (early && isUnchanged(state, early) && (folder.space !== "shared" || savedCredits(folder.dir))) {
+      const learnt = vetted !== state.vetted || hasNewStats(state, early);
       if (learnt && !options.dryRun) saveState(folder.dir, { ...state, bases: early.files });
       return { report: { ...emptyReport(), conflicts: state.conflicts, problems }, state };
     }
@@ -107,18 +147,20 @@ export class SyncEngine {
     const run = new SyncRun(folder, state, this.using, options);
     run.report.problems.push(...problems);
     try {
-      await run.fetch(remote, listing);
+      await run.fetch(remote, listing, received);
       if (options.confirm !== true) refuseLatecomers(remote, listing, run.history, state, this.using.identity);
       if (options.purge && !options.dryRun) await this.deleteStrays(remote, listing, run);
     } catch (failure) {
       if (failure instanceof DamagedHistory) throw failure;
-      return this.withoutRemote(state, options, failure);
+      return this.withoutRemote(state, team, options, failure);
     }
     if (!run.mustWait || options.purge || options.remove) {
+      run.dropStrayBases();
+      const scan = early ?? (await this.scan(state, team, options, options.news ? run.arriving : undefined));
       const joining = team !== undefined && state.team !== team;
       const usable = listing.heads.filter((id) => !run.incomplete.has(id));
       Object.assign(state, { team, encrypted, rotatedTo, taken: encrypted && takenWith(usable, run.history, state) });
-      await run.integrate(early ?? (await folder.scan(state.bases)), joining);
+      await run.integrate(scan, joining);
     }
     const unsent = state.heads.some((id) => !listing.heads.includes(id));
     try {
@@ -133,12 +175,35 @@ export class SyncEngine {
     return { report: run.report, state, unsent: unsent && options.pull };
   }
 
+  /** `arriving` has the paths that a pull is about to change, if it need do no more than that. */
+  private async scan(
+    state: FolderState,
+    team: string | undefined,
+    options: SyncOptions,
+    arriving?: string[],
+  ): Promise<Scan> {
+    const { folder, using } = this;
+    const isMember = state.team === team;
+    const glance = options.news && isMember && arriving && (await folder.glance(state, using.schemas, arriving));
+    if (glance) return glance;
+    const scan = await folder.scan(state.bases);
+    if (team === undefined || options.dryRun || (isMember && state.vetted && isUnchanged(state, scan))) return scan;
+    state.vetted = isMember;
+    return (await using.withdraw?.(isMember ? "known" : "new")) ? folder.scan(state.bases) : scan;
+  }
+
   /** Edits still enter the local history, and missing files come back. */
-  private async withoutRemote(state: FolderState, options: SyncOptions, failure: unknown): Promise<Outcome> {
+  private async withoutRemote(
+    state: FolderState,
+    team: string | undefined,
+    options: SyncOptions,
+    failure: unknown,
+  ): Promise<Outcome> {
     if (state.heads.length === 0 && !options.remove && !options.purge) return { report: emptyReport(), state, failure };
     const run = new SyncRun(this.folder, state, this.using, options);
     const before = state.heads.join();
-    await run.integrate(await this.folder.scan(state.bases), false);
+    run.dropStrayBases();
+    await run.integrate(await this.scan(state, team, options, run.arriving), false);
     return { report: run.report, state, failure, unsent: state.heads.join() !== before || undefined };
   }
 

@@ -6,6 +6,7 @@ import { type Identity, identity } from "../../workspace/config/identity.ts";
 import { clock } from "../../workspace/context.ts";
 import { schemas } from "../../workspace/memory/documents.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
+import { withdrawDeleted } from "../../workspace/memory/withdraw.ts";
 import { SyncEngine } from "./engine.ts";
 import { SyncFolder } from "./folder/folder.ts";
 
@@ -17,6 +18,7 @@ function engineForEachSpace(memory: MemoryFiles, schemas: SchemaRegistry, identi
       schemas,
       identity,
       clock,
+      withdraw: (reader) => withdrawDeleted(memory, reader),
       findSecrets: async (text) => (await import("../../model/secrets/redact.ts")).findSecrets(text),
     });
   return { shared: engine("shared"), private: engine("private"), user: engine("user") };

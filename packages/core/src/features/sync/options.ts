@@ -6,6 +6,8 @@ export interface SyncOptions {
   dryRun?: boolean;
   /** Writes nothing to the remote. */
   pull?: boolean;
+  /** With `pull`, for a session's start: edits to L3 files may be left for the next sync to find. */
+  news?: boolean;
   /** Reads every object back, uploads what is missing or damaged, and stops waiting for incomplete heads. */
   repair?: boolean;
   /** Rewrites a remote that is not encrypted yet with this machine's key. */

@@ -1,5 +1,6 @@
 import { CprError } from "../../base/errors.ts";
 import type { Clock } from "../../base/time.ts";
+import type { Encoded } from "../../model/commits/codec.ts";
 import { type Purge, shortId, type Tree } from "../../model/commits/commit.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { conflictsIn } from "../../model/merge/conflicts.ts";
@@ -8,10 +9,10 @@ import type { Scan, SyncFolder } from "./folder/folder.ts";
 import { type FindSecrets, filledLines } from "./folder/holds.ts";
 import { Snapshotter } from "./folder/snapshot.ts";
 import { type FolderState, saveState } from "./folder/state.ts";
-import { planUpdates } from "./folder/updates.ts";
+import { inBatches, planUpdates } from "./folder/updates.ts";
 import { arrivalsOf } from "./history/arrivals.ts";
 import { Committer } from "./history/committer.ts";
-import { Contents } from "./history/contents.ts";
+import { Contents, isStorable } from "./history/contents.ts";
 import { dropPurged } from "./history/drop.ts";
 import { History } from "./history/history.ts";
 import { Ledger } from "./history/ledger.ts";
@@ -24,7 +25,7 @@ import { planPush, push } from "./remote/push.ts";
 import type { Listing, Remote } from "./remote/remote.ts";
 import { emptyReport, type Held, type SyncReport } from "./report.ts";
 
-/** A sync of more files than this is a first pull or an import. Copies of all of them would double the folder. */
+/** A sync of more files than this is a first pull or an import. Copying more than its L1 and L2 would double the folder. */
 const MAX_SAVED_BASES = 50;
 
 export interface Collaborators {
@@ -32,6 +33,8 @@ export interface Collaborators {
   identity: Identity;
   clock: Clock;
   findSecrets: FindSecrets;
+  /** Takes out of the shared files what a team is not to read. True if it changed any. */
+  withdraw?(reader: "new" | "known"): Promise<boolean>;
 }
 
 /** The steps of one sync of one space, over its local history. */
@@ -54,16 +57,22 @@ export class SyncRun {
     private readonly options: SyncOptions,
   ) {
     this.history = new History(new CommitStore(folder.dir, options.dryRun ?? false));
-    this.contents = new Contents(this.history, folder.dir);
+    this.contents = new Contents(this.history, folder.dir, (path, hash) =>
+      state.bases.get(path)?.hash === hash ? folder.read(path) : undefined,
+    );
     this.committer = new Committer(this.history, this.contents, using.schemas, using.identity, using.clock);
     if (state.heads.some((id) => this.history.missingFor(id).length > 0)) throw new DamagedHistory();
   }
 
-  async fetch(remote: Remote, listing: Listing): Promise<void> {
+  /** `received` are commits that have been downloaded already. */
+  async fetch(remote: Remote, listing: Listing, received: Encoded[] = []): Promise<void> {
     const { history, options } = this;
     const ours = history.ancestors(this.state.heads);
     const fetcher = new Fetcher(remote, history, options.onProgress);
-    await fetcher.fetch(listing.heads.filter((id) => !ours.has(id)));
+    await history.batch(() => {
+      for (const each of received) if (!history.has(each.id)) history.add(each);
+      return fetcher.fetch(listing.heads.filter((id) => !ours.has(id)));
+    });
     for (const id of listing.heads.filter((head) => !ours.has(head))) {
       const missing = history.missingFor(id);
       if (missing.length > 0 || !this.isSound(id)) this.incomplete.set(id, missing);
@@ -72,7 +81,8 @@ export class SyncRun {
     for (const id of this.incomplete.keys()) if (covered.has(id)) this.incomplete.delete(id);
     this.theirs = listing.heads.filter((id) => !this.incomplete.has(id));
     this.fetcher = fetcher;
-    if (options.deep || options.repair) await fetcher.fetchAll([...this.state.heads, ...this.theirs]);
+    if (options.deep || options.repair)
+      await history.batch(() => fetcher.fetchAll([...this.state.heads, ...this.theirs]));
 
     const outcome = options.repair
       ? "It was taken off the list; a machine that has it puts it back at its next sync."
@@ -89,9 +99,24 @@ export class SyncRun {
     );
   }
 
+  /** The paths that have changed on the remote, if taking them in is all that there is to do. */
+  get arriving(): string[] | undefined {
+    const { history, state } = this;
+    const [tip, ...others] = history.tips([...state.heads, ...this.theirs]);
+    if (!tip || others.length > 0 || history.purgesOf([tip]).length !== state.purges.length) return undefined;
+    return state.heads[0] ? changedPaths(history.treeOf(state.heads[0]), history.treeOf(tip)) : undefined;
+  }
+
+  /** A base must be in history, and the remote may have lost the commit that a preview came from. */
+  dropStrayBases(): void {
+    const { preview, bases } = this.state;
+    if (preview && !this.history.ancestors(this.theirs).has(preview)) bases.clear();
+  }
+
   /** Merges what was fetched and the folder's edits, and updates the folder. `joining` keeps earlier history local. */
   async integrate(scan: Scan, joining: boolean): Promise<void> {
     const { history, committer, state, options } = this;
+    const previewed = new Set(state.preview ? state.bases.keys() : []);
     const tips = history.tips([...state.heads, ...this.theirs]);
     const purges = [...history.purgesOf(tips), ...(options.purge ? [options.purge] : [])];
     const merger = new Merger(history, this.contents, this.using.schemas, async (ids) => this.fetcher?.fetch(ids));
@@ -99,9 +124,11 @@ export class SyncRun {
     const settled = tips.every((id) => changedPaths(history.treeOf(id), merged).length === 0);
     let heads = settled ? tips : [await committer.commit("merge", tips, merged)];
 
-    const before = history.retiredBy(state.heads);
+    const before = history.retiredBy(state.preview ? [state.preview] : state.heads);
     const unbased = new Set(
-      state.heads.length > 0 ? state.unbased : [...scan.files.keys(), ...pathsOf(scan.unreadable)],
+      state.heads.length > 0
+        ? state.unbased
+        : [...scan.files.keys(), ...pathsOf(scan.unreadable)].filter((path) => !previewed.has(path)),
     );
     const { tree, held, fleeting } = await new Snapshotter(
       this.contents,
@@ -140,8 +167,14 @@ export class SyncRun {
     const known = history.ancestors(state.heads);
     const arrived = history.headers([...history.ancestors(this.theirs)].filter((id) => !known.has(id)));
     state.sweep ||= purges.length > 0 && (Boolean(sealed) || purges.length !== state.purges.length);
-    Object.assign(state, { heads, purges, unbased: pathsOf(held).filter((path) => unbased.has(path)) });
+    Object.assign(state, {
+      heads,
+      purges,
+      preview: undefined,
+      unbased: pathsOf(held).filter((path) => unbased.has(path)),
+    });
     await this.updateFolder(scan, held, history.treeOf(heads[0]), purges);
+    this.report.pulled = [...new Set([...previewed, ...this.report.pulled])].sort();
     this.report.arrivals = arrivalsOf(arrived, this.report.pulled);
   }
 
@@ -164,7 +197,13 @@ export class SyncRun {
   /** Only the shared space has more than one author. */
   private async ledgerAt(heads: string[]): Promise<Ledger | undefined> {
     if (this.folder.space !== "shared") return undefined;
-    const ledger = new Ledger(this.folder.dir, this.history, this.contents, this.using.schemas);
+    const ledger = new Ledger(
+      this.folder.dir,
+      this.history,
+      this.contents,
+      this.using.schemas,
+      Boolean(this.state.preview),
+    );
     await ledger.takeIn(heads, this.options.deep || this.options.repair ? [] : this.state.heads);
     return ledger;
   }
@@ -173,10 +212,11 @@ export class SyncRun {
   private isSound(id: string): boolean {
     const { history } = this;
     const own = history.treeOf(this.state.heads[0]);
-    const isText = (text: string | undefined): boolean => text?.isWellFormed() === true && !text.includes("\0");
-    const sound = [...history.treeOf(id)].every(
-      ([path, hash]) => own.get(path) === hash || isText(this.contents.find(hash)),
-    );
+    const tree = history.treeOf(id);
+    const sound = changedPaths(own, tree).every((path) => {
+      const hash = tree.get(path);
+      return hash === undefined || isStorable(this.contents.find(hash));
+    });
     if (!sound) history.remove([id]);
     return sound;
   }
@@ -240,31 +280,32 @@ export class SyncRun {
 
   private async updateFolder(scan: Scan, held: Held[], tree: Tree, purges: Purge[]): Promise<void> {
     const { contents, folder, state, report } = this;
+    const { schemas } = this.using;
     const plan = planUpdates({ space: folder.space, scan, bases: state.bases, held, tree, purges }, contents);
-    const edited = [...scan.files].filter(([, { text }]) => text !== undefined).map(([path]) => path);
-    const touched = new Set([...edited, ...pathsOf(plan.updates)]);
+    const touched = new Set(pathsOf(plan.updates));
+    for (const [path, { text }] of scan.files) if (text !== undefined) touched.add(path);
     const isConflicted = (path: string): boolean =>
-      conflictsIn(this.using.schemas.forPath(path), contents.get(tree.get(path)) ?? "").length > 0;
+      conflictsIn(schemas.forPath(path), contents.get(tree.get(path)) ?? "").length > 0;
     state.conflicts = [...new Set([...state.conflicts, ...touched])].filter(isConflicted).sort();
     state.bases = plan.bases;
     state.current = held.length === 0;
+    state.vetted &&= plan.updates.length === 0 && state.current;
 
     let skipped: Held[] = [];
     if (!this.options.dryRun) {
       // A base that is not the newest text may be in no commit, or in one that a purge is about to drop.
       for (const [path, { hash }] of plan.bases) if (hash !== tree.get(path)) contents.save(hash);
       for (const { path, base } of plan.updates) if (base && base !== tree.get(path)) contents.save(base);
-      skipped = await folder.apply(state, plan.updates, scan);
+      skipped = await folder.apply(state, inBatches(plan.updates, schemas), scan);
       dropPurged(this.history, state.heads);
-      contents.dropSavedExcept(new Set([...state.bases.values()].map(({ hash }) => hash)));
-      const recent = touched.size > MAX_SAVED_BASES ? [] : [...touched].flatMap((path) => state.bases.get(path) ?? []);
-      for (const { hash } of recent) contents.save(hash);
+      contents.dropSavedExcept(state.bases.values());
+      const likely = [...touched].filter((path) => touched.size <= MAX_SAVED_BASES || schemas.isBriefed(path));
+      for (const { hash } of likely.slice(0, MAX_SAVED_BASES).flatMap((path) => state.bases.get(path) ?? []))
+        contents.save(hash);
     }
     const left = new Set(pathsOf(skipped));
     report.held = [...held, ...skipped];
-    report.pulled = pathsOf(plan.updates)
-      .filter((path) => !left.has(path))
-      .sort();
+    report.pulled = pathsOf(plan.updates).filter((path) => !left.has(path));
     report.restored = plan.restored.filter((path) => !left.has(path));
     report.conflicts = state.conflicts;
     for (const path of plan.refused) {

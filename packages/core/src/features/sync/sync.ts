@@ -1,16 +1,16 @@
 import type { Lazy } from "../../base/container.ts";
 import { isExpected, messageOf } from "../../base/errors.ts";
+import { inParallel } from "../../base/parallel.ts";
 import type { Clock } from "../../base/time.ts";
 import type { Settings } from "../../model/settings.ts";
 import { SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
 import type { StorageAdapter } from "../../ports/storage/storage.ts";
 import type { Identity } from "../../workspace/config/identity.ts";
 import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { withdrawDeleted } from "../../workspace/memory/withdraw.ts";
 import type { Outcome } from "./engine.ts";
 import type { Engines } from "./engines.ts";
-import { loadState } from "./folder/state.ts";
 import type { SyncOptions } from "./options.ts";
+import type { Preview } from "./preview.ts";
 import type { PurgeFinisher } from "./purge/finisher.ts";
 import { byRemote, failedStorage, type Remotes } from "./remote/remotes.ts";
 import { emptyReport, type SpaceResult, type SyncReport } from "./report.ts";
@@ -36,12 +36,19 @@ export class Sync {
   /** Syncs each space with its remote. One that is paused or fails does not stop the others: see `paused` and `error`. */
   async all(options: SyncAllOptions = {}): Promise<SpaceResult[]> {
     const wanted = this.remotes.routes().filter(({ space }) => (options.spaces ?? SPACES).includes(space));
+    if (wanted.some(({ space, paused }) => space !== "user" && !paused)) this.files.create();
     const outcomes = new Map<Route, Partial<Outcome>>();
     const syncGroup = (group: [Route, ...Route[]]): Promise<void> =>
       this.remotes.withStorage(group[0], async (opened) => {
         let storage = opened;
-        for (const route of group) {
-          const outcome = await this.syncSpace(route, storage, options);
+        const previews = await this.previews(group, opened, options).catch((error) => {
+          if (!isExpected(error)) throw error;
+          storage = failedStorage(error);
+          return [];
+        });
+        // The profile is one small file, and need not wait for a project's thousands.
+        for (const route of group.toSorted((a, b) => Number(b.space === "user") - Number(a.space === "user"))) {
+          const outcome = await this.syncSpace(route, storage, options, previews[group.indexOf(route)]);
           outcomes.set(route, outcome);
           if (outcome.report && outcome.failure) storage = failedStorage(outcome.failure);
         }
@@ -54,20 +61,37 @@ export class Sync {
     });
   }
 
-  private async syncSpace(route: Route, storage: StorageAdapter, options: SyncOptions): Promise<Partial<Outcome>> {
+  /** If a first pull is large in any space, writes L1 and L2 of them all. It throws if the remote fails. */
+  private async previews(
+    group: Route[],
+    storage: StorageAdapter,
+    options: SyncOptions,
+  ): Promise<(Preview | undefined)[]> {
+    if (options.dryRun || options.purge || options.remove || options.repair || options.encrypt) return [];
+    const previews: (Preview | undefined)[] = [];
+    await inParallel(group.entries(), async ([index, route]) => {
+      if (readStatus(syncDirOf(this.files, route.space)).lastSuccess) return;
+      previews[index] = await this.engines[route.space].preview(() => this.remotes.on(storage, route));
+    });
+    if (!previews.some((preview) => preview?.isLarge)) return previews;
+    for (const [index, { space }] of group.entries()) await this.engines[space].show(previews[index]);
+    return previews;
+  }
+
+  private async syncSpace(
+    route: Route,
+    storage: StorageAdapter,
+    options: SyncOptions,
+    preview?: Preview,
+  ): Promise<Partial<Outcome>> {
     const engine = this.engines[route.space];
     const failed = (failure: unknown): Partial<Outcome> => {
       if (!isExpected(failure)) throw failure;
       return { failure };
     };
     const work = async (): Promise<Partial<Outcome>> => {
-      const attempt = async (): Promise<Outcome> => {
-        if (route.team !== undefined && !options.dryRun) {
-          const isMember = loadState(syncDirOf(this.files, route.space)).team === route.team;
-          await withdrawDeleted(this.files, isMember ? "known" : "new");
-        }
-        return engine.sync({ remote: this.remotes.on(storage, route), team: route.team }, options);
-      };
+      const attempt = async (): Promise<Outcome> =>
+        engine.sync({ remote: this.remotes.on(storage, route), team: route.team, received: preview?.commits }, options);
       const outcome = await attempt().catch(failed);
       if (options.dryRun) return outcome;
       const { report, state } = outcome;
@@ -86,7 +110,6 @@ export class Sync {
       // These have a note of their own, which outlasts the status of one sync.
       return { ...outcome, report: report && { ...report, problems: [...undone, ...report.problems] } };
     };
-    if (route.space !== "user") this.files.create();
     return engine.locked(work, options.waitMs).catch(failed);
   }
 

@@ -1,4 +1,4 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
 import * as z from "zod/mini";
 import { CprError } from "../../base/errors.ts";
 import { COMMIT_ID, type Commit, generationAfter, generationOf } from "./commit.ts";
@@ -53,11 +53,13 @@ export interface Encoded {
 }
 
 export function encodeCommit(commit: Commit): Encoded {
-  const size = commit.changes.reduce((sum, change) => sum + Buffer.byteLength(JSON.stringify(change)), 0);
+  const { changes, ...rest } = commit;
+  const size = changes.reduce((sum, change) => sum + Buffer.byteLength(JSON.stringify(change)), 0);
   if (size > MAX_COMMIT_BYTES * 0.9) {
     throw new CprError("One sync can store at most 450 MB of text. Move some files out of the memory folder.");
   }
-  const bytes = deflateRawSync(JSON.stringify(commit));
+  // The changes go last, for `decodeOpening`.
+  const bytes = deflateRawSync(JSON.stringify({ ...rest, changes }));
   return { id: `${generationAfter(commit.parents)}-${hashOf(bytes)}`, bytes, commit };
 }
 
@@ -67,15 +69,34 @@ export function isNamedBy(name: string, bytes: Uint8Array): boolean {
 
 /** Undefined unless the bytes are a well-formed commit with this id. */
 export function decodeCommit(name: string, bytes: Uint8Array): Encoded | undefined {
-  if (!isNamedBy(name, bytes)) return undefined;
+  const commit = isNamedBy(name, bytes) ? wellFormed(name, () => JSON.parse(inflated(bytes))) : undefined;
+  return commit && { id: name, bytes, commit };
+}
+
+/** A commit with those of its changes that lie in its first bytes. Its id cannot vouch for them, but their hashes do. */
+export function decodeOpening(name: string, bytes: Uint8Array): Commit | undefined {
+  return wellFormed(name, () => {
+    const json = inflated(bytes, constants.Z_SYNC_FLUSH);
+    // Within a string the quotation marks would be escaped.
+    return { retired: [], ...JSON.parse(`${json.slice(0, json.lastIndexOf(',{"path":"'))}]}`) };
+  });
+}
+
+function inflated(bytes: Uint8Array, finishFlush: number = constants.Z_FINISH): string {
+  // In the default chunks of 16 KB, a large commit would take thousands of calls.
+  const chunkSize = Math.max(constants.Z_DEFAULT_CHUNK, bytes.length);
+  return inflateRawSync(bytes, { maxOutputLength: MAX_COMMIT_BYTES, finishFlush, chunkSize }).toString();
+}
+
+function wellFormed(name: string, parse: () => unknown): Commit | undefined {
   let commit: Commit;
   try {
-    commit = schema.parse(JSON.parse(inflateRawSync(bytes, { maxOutputLength: MAX_COMMIT_BYTES }).toString()));
+    commit = schema.parse(parse());
   } catch {
     return undefined;
   }
   // Generations that always rise rule out a cycle.
   const graph = [[name, commit.parents] as const, ...(commit.cut?.behind ?? []), ...(commit.cut?.gone ?? [])];
   const ordered = graph.every(([child, parents]) => generationOf(child) === generationAfter(parents));
-  return ordered && (commit.kind === "cut") === Boolean(commit.cut) ? { id: name, bytes, commit } : undefined;
+  return ordered && (commit.kind === "cut") === Boolean(commit.cut) ? commit : undefined;
 }

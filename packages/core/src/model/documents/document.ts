@@ -41,7 +41,12 @@ const COMPLETED = /\((?:completed:? ?)?\d{4}-\d\d-\d\d\)$/;
 
 /** Ticking a task or dating its completion leaves this unchanged. */
 export function normalise(title: string, checked = false): string {
-  const plain = title.normalize("NFC").toLowerCase().replace(/\s+/g, " ").trim();
+  // Single spaces are passed over: replacing each with itself took a third of the time to parse a file.
+  const plain = title
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
   return checked ? plain.replace(COMPLETED, "").trim() : plain;
 }
 
@@ -66,9 +71,8 @@ function toEntry(outline: Outline, span: Span, nested: Span[], section: string[]
   const [lead = "", box] = LEAD.exec(first) ?? [];
   const title = span.implied?.title ?? first.slice(lead.length).trim();
   const checked = box === undefined ? span.implied?.checked : box.toLowerCase() === "x";
-  return {
-    ...span,
-    ...stamp,
+  // Spreading these two took longer than all the rest of parsing.
+  return Object.assign({}, span, stamp, {
     key: stamp?.id ?? normalise(title, checked),
     title,
     text,
@@ -76,7 +80,7 @@ function toEntry(outline: Outline, span: Span, nested: Span[], section: string[]
     fields: findFields(outline, own.slice(1), known),
     checked,
     conflicted: written.some((each) => each.includes(CONFLICT_MARK)),
-  };
+  });
 }
 
 /** Spans for whatever the entries leave over, cut at block boundaries. */

@@ -46,4 +46,10 @@ export class SchemaRegistry {
   forPath(path: string): DocumentSchema {
     return this.all[this.patterns.findIndex((pattern) => pattern.test(path))] ?? plainSchema;
   }
+
+  /** Whether a file is in L1 or L2, or says what to leave out of the brief. There are few, however large the memory. */
+  isBriefed(path: string): boolean {
+    const schema = this.forPath(path);
+    return schema.tier !== "L3" || schema === correctionsSchema;
+  }
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent } from "../../base/files/read.ts";
@@ -21,6 +21,8 @@ export interface CreditedLine {
   /** Its entry's id, or whatever else tells it from the same words elsewhere. */
   owner: string;
   text: string;
+  /** Its offset in the file. */
+  start: number;
   /** Ticking a task or dating it does not make one its author. */
   isBookkeeping: boolean;
 }
@@ -28,7 +30,7 @@ export interface CreditedLine {
 const BOOKKEEPING = ["status", "started", "completed", "resolved", "superseded by", "last used"];
 
 export const creditKey = (owner: string, text: string): string =>
-  createHash("sha256").update(`${owner}\n${text}`).digest("base64url").slice(0, 10);
+  hash("sha256", `${owner}\n${text}`, "base64url").slice(0, 10);
 
 export const pathKey = (path: string): string => creditKey("/", path);
 
@@ -38,25 +40,30 @@ export function joinAuthors(authors: (string | undefined)[]): string | undefined
   return [...new Set(authors.flatMap((each) => each?.split(", ") ?? []))].join(", ") || undefined;
 }
 
-/** Undefined if it is missing or damaged. */
-export function loadCredits(dir: string): CreditTable | undefined {
+/** The table as JSON. Undefined if it is missing or damaged. */
+export function savedCredits(dir: string): string | undefined {
   const text = ifPresent(() => readFileSync(creditsFile(dir), "utf8")) ?? "";
   const json = text.slice(11);
-  return text.startsWith(`${creditKey("", json)} `) ? JSON.parse(json) : undefined;
+  return text.startsWith(`${creditKey("", json)} `) ? json : undefined;
+}
+
+export function parseCredits(json: string | undefined): CreditTable {
+  return json ? JSON.parse(json) : { credits: {}, revisions: {} };
 }
 
 /** The lines of each entry and plain block, without those of the entries inside it. */
 export function creditedLines({ entries, parts, lines }: Document): Map<Entry, CreditedLine[]> {
   const starts = new Map(entries.map((entry) => [entry.from, entry]));
   const linesOf = (entry: Entry): CreditedLine[] => {
-    const own = [{ owner: entry.id ?? "", text: entry.title, isBookkeeping: false }];
-    if (entry.checked) own.push({ owner: entry.key, text: "[x]", isBookkeeping: true });
+    const start = lines[entry.from]?.start ?? 0;
+    const own = [{ owner: entry.id ?? "", text: entry.title, start, isBookkeeping: false }];
+    if (entry.checked) own.push({ owner: entry.key, text: "[x]", start, isBookkeeping: true });
     for (let line = entry.from + 1; line < entry.to; line = starts.get(line)?.to ?? line + 1) {
       const text = withoutMarks(lines[line]?.text ?? "").trim();
       if (starts.has(line) || /^[\s`~|:>*_=-]*$/.test(text)) continue;
       const field = entry.fields.find(({ from }) => from === line);
       const owner = field ? entry.key : (entry.id ?? "");
-      own.push({ owner, text, isBookkeeping: BOOKKEEPING.includes(field?.name ?? "") });
+      own.push({ owner, text, start: lines[line]?.start ?? 0, isBookkeeping: BOOKKEEPING.includes(field?.name ?? "") });
     }
     return own;
   };
@@ -117,7 +124,7 @@ export class Credits {
     const stats = statSync(this.file, { throwIfNoEntry: false });
     const version = `${stats?.ino}:${stats?.ctimeMs}`;
     if (this.loaded?.version !== version) {
-      this.loaded = { version, table: loadCredits(this.dir) ?? { credits: {}, revisions: {} } };
+      this.loaded = { version, table: parseCredits(savedCredits(this.dir)) };
     }
     return this.loaded.table;
   }

@@ -19,11 +19,12 @@ const COMPUTER = /^(?:(?:DESKTOP|LAPTOP|WIN|PC)-[A-Z\d]+|.*(?:MacBook|iMac|Mac[ 
 
 function isComputerCopy(name: string, siblings: ReadonlySet<string>): boolean {
   const [, stem = "", extension = ""] = /^(.+?)(?:-\d{1,2})?(\.\w+)$/.exec(name) ?? [];
-  return [...stem.matchAll(/-/g)].some(({ index }) => {
-    if (!siblings.has(stem.slice(0, index) + extension)) return false;
+  for (let index = stem.indexOf("-"); index >= 0; index = stem.indexOf("-", index + 1)) {
+    if (!siblings.has(stem.slice(0, index) + extension)) continue;
     const added = stem.slice(index + 1);
-    return COMPUTER.test(added) || added === hostname().split(".")[0];
-  });
+    if (COMPUTER.test(added) || added === hostname().split(".")[0]) return true;
+  }
+  return false;
 }
 
 /** Whether a file or folder is a copy that some tool left, given the names in its folder. Such a copy is not memory. */

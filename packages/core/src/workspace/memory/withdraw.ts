@@ -44,10 +44,11 @@ export function planWithdrawals(files: MemoryFiles, reader: "new" | "known"): Wi
   });
 }
 
-/** Moves those quotations to the private space, before the shared one goes to a team. */
-export function withdrawDeleted(files: MemoryFiles, reader: "new" | "known"): Promise<void> {
+/** Moves those quotations to the private space, before the shared one goes to a team. False if there were none. */
+export function withdrawDeleted(files: MemoryFiles, reader: "new" | "known"): Promise<boolean> {
   return files.locked("shared", async () => {
-    for (const { file, text, lines } of planWithdrawals(files, reader)) {
+    const withdrawals = planWithdrawals(files, reader);
+    for (const { file, text, lines } of withdrawals) {
       const path = file.path.startsWith(EVENTS) ? file.path.replace("vault/", "") : "archive/recaps.md";
       await files.update({ space: "private", path }, (kept = "") => {
         const fresh = lines.filter((line) => !kept.includes(line)).map((line) => `${line}\n`);
@@ -55,5 +56,6 @@ export function withdrawDeleted(files: MemoryFiles, reader: "new" | "known"): Pr
       });
       files.write(file, text);
     }
+    return withdrawals.length > 0;
   });
 }

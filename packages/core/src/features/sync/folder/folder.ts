@@ -1,22 +1,20 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
-import { dirname, join, posix } from "node:path";
+import { lstatSync, readFileSync } from "node:fs";
 import { isExpected, messageOf } from "../../../base/errors.ts";
-import { makeFolder, modeAt, writeInPlace } from "../../../base/files/privacy.ts";
+import { writeInPlace } from "../../../base/files/privacy.ts";
 import { ifPresent } from "../../../base/files/read.ts";
-import { renamePatiently, takeAfter } from "../../../base/files/write.ts";
-import { breathe, inParallel } from "../../../base/parallel.ts";
+import { breathe } from "../../../base/parallel.ts";
 import { hashOf } from "../../../model/commits/hash.ts";
+import type { SchemaRegistry } from "../../../model/documents/registry.ts";
 import { belongsTo, isDerived, type Space } from "../../../model/spaces.ts";
 import type { MemoryFiles } from "../../../workspace/memory/files.ts";
 import { createdList, syncDir } from "../../../workspace/memory/sync-location.ts";
 import type { Held } from "../report.ts";
+import { Journal, type Update } from "./journal.ts";
 import { isSyncable } from "./paths.ts";
-import { type Base, type FolderState, saveState } from "./state.ts";
+import { type Base, type FolderState, statOf } from "./state.ts";
 
 /** FAT keeps times to two seconds. A file younger than that could change again and look the same. */
 const SETTLED_MS = 2000;
-const UPDATES_PER_LOCK = 250;
 
 export interface Scan {
   /** With the text of each file that differs from its base. */
@@ -28,26 +26,17 @@ export interface Scan {
   created: string[];
 }
 
-export interface Update {
-  path: string;
-  /** The hash that the file must still have. Undefined if it must still be absent. */
-  expected: string | undefined;
-  /** Undefined deletes the file. */
-  text: string | undefined;
-  base: string | undefined;
-}
-
 /** One space's files, as sync reads and replaces them. */
 export class SyncFolder {
   readonly dir: string;
-  private readonly staging: string;
+  private readonly journal: Journal;
 
   constructor(
     private readonly files: MemoryFiles,
     readonly space: Space,
   ) {
     this.dir = syncDir(files.stateDir(space), space);
-    this.staging = join(this.dir, "incoming");
+    this.journal = new Journal(files, space, this.dir);
   }
 
   /** Under the write lock, so that text on its way from one file to another is seen in exactly one. */
@@ -68,7 +57,7 @@ export class SyncFolder {
         }
         try {
           const stats = lstatSync(this.files.absolute(file));
-          const stat = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+          const stat = statOf(stats);
           const text = base?.stat === stat ? undefined : this.files.read(file);
           if (text === undefined) {
             if (base) scan.files.set(path, base);
@@ -87,6 +76,32 @@ export class SyncFolder {
     });
   }
 
+  /**
+   * A scan that takes L3 to be as it was, apart from `arriving`, so that it does not cost a look at every file. Edits that
+   * it passes over wait for the next sync. Undefined if it meets one, as half of a move must not be committed.
+   */
+  glance({ bases, current }: FolderState, schemas: SchemaRegistry, arriving: string[] = []): Promise<Scan | undefined> {
+    return this.files.locked(this.space, () => {
+      const isAsSynced = (path: string): boolean => {
+        const text = this.read(path);
+        return (text === undefined ? undefined : hashOf(text)) === bases.get(path)?.hash;
+      };
+      if (!current || this.created().length > 0 || !arriving.every(isAsSynced)) return undefined;
+      for (const path of bases.keys()) if (schemas.isBriefed(path) && !isAsSynced(path)) return undefined;
+      return { files: bases, unreadable: [], created: [] };
+    });
+  }
+
+  /** A file's present text, if it can be read. */
+  read(path: string): string | undefined {
+    try {
+      return this.files.read({ space: this.space, path });
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      return undefined;
+    }
+  }
+
   /** Forgets the created files that a scan saw, once the state has them. */
   private async forgetCreated({ created }: Scan): Promise<void> {
     if (created.length === 0) return;
@@ -96,99 +111,29 @@ export class SyncFolder {
     });
   }
 
-  /**
-   * Saves the state and updates the files. Each new text waits in a staging folder, and a deleted file is moved there,
-   * so one rename both changes a file and records that it did. Returns the updates that were left out.
-   */
-  async apply(state: FolderState, updates: Update[], scan: Scan): Promise<Held[]> {
-    const skipped: Held[] = [];
-    if (updates.length > 0) makeFolder(this.staging);
-    // Waiting for the disk is most of a first pull, and it can flush many files at once.
-    await inParallel(updates.entries(), async ([index, { path, text, expected }]) => {
-      if (text === undefined) return;
-      const target = this.files.absolute({ space: this.space, path });
-      const existing = expected ? ifPresent(() => lstatSync(target)) : undefined;
-      const mode = modeAt(target, existing?.mode);
-      await writeFile(this.staged(index), text, { flush: true, mode });
-      if (existing && mode) takeAfter(this.staged(index), existing, mode);
-    });
-    state.journal = updates.map(({ path, base, text }) => [path, base ?? null, text === undefined]);
+  /** Saves the state and updates the files, one batch after another. Returns the updates that were left out. */
+  async apply(state: FolderState, batches: Update[][], scan?: Scan): Promise<Held[]> {
+    let skipped: Held[] = [];
     const { current } = state;
-    state.current &&= updates.length === 0;
-    saveState(this.dir, state);
-    // Before any file takes in an entry: deleting one from a file that still counts as created would not hold.
-    await this.forgetCreated(scan);
-    for (let start = 0; start < updates.length; start += UPDATES_PER_LOCK) {
-      await this.files.locked(this.space, () => {
-        for (const [offset, update] of updates.slice(start, start + UPDATES_PER_LOCK).entries()) {
-          const held = this.replace(update, this.staged(start + offset));
-          if (held) skipped.push(held);
-        }
-      });
+    for (const [index, updates] of batches.entries()) {
+      state.current &&= updates.length === 0;
+      await this.journal.begin(state, updates);
+      // Before any file takes in an entry: deleting one from a file that still counts as created would not hold.
+      if (scan && index === 0) await this.forgetCreated(scan);
+      skipped = skipped.concat(await this.journal.carryOut(state, updates));
+      state.current = current && skipped.length === 0 && index === batches.length - 1;
+      this.journal.end(state);
     }
-    state.current = current && skipped.length === 0;
-    this.recover(state);
     return skipped;
   }
 
-  /** Gives each file that the journal's run replaced its new base. */
-  recover(state: FolderState): void {
-    if (this.readJournal(state)) saveState(this.dir, state);
-    if (existsSync(this.staging)) rmSync(this.staging, { recursive: true });
-  }
-
-  /** As `recover`, but it writes nothing. False if the journal was empty. */
-  readJournal(state: FolderState): boolean {
-    const { journal } = state;
-    for (const [index, [path, base, removal]] of journal.entries()) {
-      if (existsSync(this.staged(index)) !== removal) continue;
-      if (base) state.bases.set(path, { hash: base });
-      else state.bases.delete(path);
-    }
-    state.journal = [];
-    return journal.length > 0;
-  }
-
-  private replace({ path, expected, text }: Update, staged: string): Held | undefined {
-    const file = { space: this.space, path };
-    const target = this.files.absolute(file);
-    try {
-      // This also refuses a symbolic link, and on a disk that ignores case finds a file of another spelling.
-      const current = this.files.read(file);
-      if ((current === undefined ? undefined : hashOf(current)) !== expected) {
-        const reason = expected
-          ? "It changed during the sync. The next one merges it."
-          : "A file of this name has appeared, or one whose name differs only in case. If so, rename that one.";
-        return { path, kind: "busy", reason };
-      }
-      if (text === undefined) {
-        renamePatiently(target, staged);
-        this.removeEmptyFolders(path);
-      } else {
-        makeFolder(dirname(target));
-        renamePatiently(staged, target);
-      }
-      return undefined;
-    } catch (error) {
-      if (!isExpected(error)) throw error;
-      return { path, kind: "unwritable", reason: messageOf(error) };
-    }
-  }
-
-  /** A folder's name may hold words that were purged. */
-  private removeEmptyFolders(removed: string): void {
-    for (let path = posix.dirname(removed); path.includes("/"); path = posix.dirname(path)) {
-      const folder = this.files.absolute({ space: this.space, path });
-      if (readdirSync(folder).length > 0) return;
-      rmdirSync(folder);
-    }
+  /** Takes account of what an interrupted run did to the files. */
+  recover(state: FolderState, dryRun = false): void {
+    this.journal.replay(state);
+    if (!dryRun) this.journal.end(state);
   }
 
   private created(): string[] {
     return (ifPresent(() => readFileSync(createdList(this.dir), "utf8")) ?? "").split("\n").slice(0, -1);
-  }
-
-  private staged(index: number): string {
-    return join(this.staging, String(index));
   }
 }

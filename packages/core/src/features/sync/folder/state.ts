@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent } from "../../../base/files/read.ts";
 import { writeAtomic } from "../../../base/files/write.ts";
 import type { Purge } from "../../../model/commits/commit.ts";
-import { hashOf } from "../../../model/commits/hash.ts";
+import { sealed, unsealed } from "../../../model/commits/hash.ts";
 
 /** The version that a file is based on. History has everything in it. */
 export interface Base {
@@ -22,9 +22,13 @@ export interface FolderState {
   bases: Map<string, Base>;
   /** Files that were there before this folder's first pull, and have not been merged yet. */
   unbased: string[];
+  /** The commit that L1 and L2 were taken from, while the rest of the first pull is still to come. */
+  preview?: string;
   journal: JournalEntry[];
   /** Whether every file was brought up to date with the heads. */
   current: boolean;
+  /** Whether the files, as their bases have them, were found to quote nothing that is withdrawn from the team. */
+  vetted?: boolean;
   conflicts: string[];
   /** Those that this folder has taken in. */
   purges: Purge[];
@@ -51,16 +55,39 @@ export function emptyState(): FolderState {
   };
 }
 
+/** All that is known without the bases, which grow with the store. */
+export type Summary = Omit<FolderState, "bases">;
+
+const stateFile = (dir: string): string => join(dir, "state");
+
 /** A missing or damaged state reads as that of a folder that never synced. */
 export function loadState(dir: string): FolderState {
-  const text = ifPresent(() => readFileSync(join(dir, "state"), "utf8")) ?? "";
-  const json = text.slice(33);
-  if (!text.startsWith(`${hashOf(json)} `)) return emptyState();
-  const saved = JSON.parse(json);
-  return { ...saved, bases: new Map(saved.bases) };
+  const [summary, ...rest] = linesOf(dir).map(unsealed);
+  if (!summary || rest.includes(undefined)) return emptyState();
+  // Format 1 has the bases on the first line.
+  const saved = { ...summary, ...rest[0] } as Summary & { bases?: [string, Base][] };
+  return saved.bases ? { ...saved, bases: new Map(saved.bases) } : emptyState();
 }
 
-export function saveState(dir: string, state: FolderState): void {
-  const json = JSON.stringify({ ...state, bases: [...state.bases] });
-  writeAtomic(join(dir, "state"), `${hashOf(json)} ${json}`);
+export function loadSummary(dir: string): Summary {
+  return (unsealed(linesOf(dir)[0]) as Summary | undefined) ?? emptyState();
+}
+
+export function saveState(dir: string, { bases, ...summary }: FolderState): void {
+  writeAtomic(stateFile(dir), `${sealed(summary)}\n${sealed({ bases: [...bases] })}`);
+}
+
+/** When the state was last saved, by the clock of the disk that it is on. */
+export function savedAt(dir: string): number {
+  return statSync(stateFile(dir)).mtimeMs;
+}
+
+export function statOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+}
+
+function linesOf(dir: string): [Buffer, ...Buffer[]] {
+  const bytes = ifPresent(() => readFileSync(stateFile(dir))) ?? Buffer.alloc(0);
+  const end = bytes.indexOf("\n");
+  return end < 0 ? [bytes] : [bytes.subarray(0, end), bytes.subarray(end + 1)];
 }

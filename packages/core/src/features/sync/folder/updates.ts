@@ -1,11 +1,16 @@
 import type { Purge, Tree } from "../../../model/commits/commit.ts";
 import { scrub, scrubPath } from "../../../model/commits/purge.ts";
+import type { SchemaRegistry } from "../../../model/documents/registry.ts";
 import type { Space } from "../../../model/spaces.ts";
 import type { Contents } from "../history/contents.ts";
 import type { Held } from "../report.ts";
-import type { Scan, Update } from "./folder.ts";
+import type { Scan } from "./folder.ts";
+import type { Update } from "./journal.ts";
 import { isSyncable } from "./paths.ts";
 import type { Base } from "./state.ts";
+
+/** With no more L3 files than this to write, the others gain nothing by going ahead. */
+const FEW = 100;
 
 export interface UpdatePlan {
   /** Each file's base before the updates. */
@@ -35,7 +40,9 @@ function purgeOf(path: string, { scan, bases, purges }: UpdateInput, contents: C
   const text = scrub(file.text, purges);
   const newBase = base === undefined ? undefined : contents.put(scrub(base, purges));
   if (scrubPath(path, purges) === undefined) return [{ path, expected: file.hash, text: undefined, base: undefined }];
-  return text === file.text && newBase === baseHash ? [] : [{ path, expected: file.hash, text, base: newBase }];
+  return text === file.text && newBase === baseHash
+    ? []
+    : [{ path, expected: file.hash, text, base: newBase, isEdited: true }];
 }
 
 /** What has to change in a folder for it to hold `tree`. */
@@ -43,22 +50,35 @@ export function planUpdates(input: UpdateInput, contents: Contents): UpdatePlan 
   const { space, scan, tree } = input;
   const held = new Set(input.held.map(({ path }) => path));
   const plan: UpdatePlan = { bases: new Map(), updates: [], restored: [], refused: [] };
-  for (const path of new Set([...scan.files.keys(), ...tree.keys(), ...held])) {
-    const [file, base, hash] = [scan.files.get(path), input.bases.get(path), tree.get(path)];
-    if (held.has(path)) {
-      if (base) plan.bases.set(path, { hash: base.hash });
-      plan.updates.push(...purgeOf(path, input, contents));
-      continue;
-    }
-    if (file) plan.bases.set(path, { hash: file.hash, stat: file.stat });
-    if (file?.hash === hash) continue;
-    if (!file && !isSyncable({ space, path })) plan.refused.push(path);
+  const update = (path: string, expected: string | undefined, hash: string | undefined): void => {
+    if (expected !== hash) plan.updates.push({ path, expected, text: contents.get(hash), base: hash });
+  };
+  for (const path of held) {
+    const base = input.bases.get(path);
+    if (base) plan.bases.set(path, { hash: base.hash });
+    plan.updates.push(...purgeOf(path, input, contents));
+  }
+  for (const [path, file] of scan.files) {
+    if (held.has(path)) continue;
+    plan.bases.set(path, file.text === undefined ? file : { hash: file.hash, stat: file.stat });
+    update(path, file.hash, tree.get(path));
+  }
+  for (const [path, hash] of tree) {
+    if (scan.files.has(path) || held.has(path)) continue;
+    if (!isSyncable({ space, path })) plan.refused.push(path);
     else {
-      if (!file && base) plan.restored.push(path);
-      plan.updates.push({ path, expected: file?.hash, text: contents.get(hash), base: hash });
+      if (input.bases.has(path)) plan.restored.push(path);
+      update(path, undefined, hash);
     }
   }
   // Deletions first: a file may be making way for a folder, or for its own name in another case.
   plan.updates.sort((a, b) => Number(a.text !== undefined) - Number(b.text !== undefined));
   return plan;
+}
+
+/** L1 and L2 make the brief, so they do not wait for the rest to reach the disk. Deletions stay in front. */
+export function inBatches(updates: Update[], schemas: SchemaRegistry): Update[][] {
+  const [first, later]: [Update[], Update[]] = [[], []];
+  for (const each of updates) (each.text === undefined || schemas.isBriefed(each.path) ? first : later).push(each);
+  return first.length > 0 && later.length > FEW ? [first, later] : [[...first, ...later]];
 }

@@ -105,7 +105,10 @@ export class Committer {
   private add(content: Omit<Commit, "nonce" | "author" | "machine" | "time">): string {
     const { author, machine } = this.identity;
     const nonce = randomBytes(12).toString("base64url");
-    const encoded = encodeCommit({ nonce, author, machine, time: timestamp(this.clock()), ...content });
+    // A first pull takes L1 and L2 from the opening of a large commit.
+    const isBriefed = ({ path }: Change): boolean => this.schemas.isBriefed(path);
+    const changes = [...content.changes.filter(isBriefed), ...content.changes.filter((each) => !isBriefed(each))];
+    const encoded = encodeCommit({ nonce, author, machine, time: timestamp(this.clock()), ...content, changes });
     this.history.add(encoded);
     return encoded.id;
   }

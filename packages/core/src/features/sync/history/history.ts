@@ -44,6 +44,11 @@ export class History {
     this.revision++;
   }
 
+  /** What `work` adds is on the disk only once this resolves. */
+  batch(work: () => Promise<void>): Promise<void> {
+    return this.store.batch(work);
+  }
+
   remove(ids: string[]): void {
     if (ids.length === 0) return;
     this.store.remove(ids);

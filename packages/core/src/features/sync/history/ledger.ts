@@ -1,6 +1,7 @@
 import { writeAtomic } from "../../../base/files/write.ts";
 import { breathe } from "../../../base/parallel.ts";
 import { type Change, type CutCredits, generationOf, type Purge, type Tree } from "../../../model/commits/commit.ts";
+import { type Insertion, insertedBy, insertionBetween } from "../../../model/commits/insertion.ts";
 import { scrub } from "../../../model/commits/purge.ts";
 import { type Entry, parseDocument } from "../../../model/documents/document.ts";
 import type { SchemaRegistry } from "../../../model/documents/registry.ts";
@@ -13,33 +14,58 @@ import {
   creditKey,
   creditsFile,
   joinAuthors,
-  loadCredits,
+  parseCredits,
   pathKey,
+  savedCredits,
 } from "../../../workspace/memory/credits.ts";
 import type { Contents } from "./contents.ts";
 import type { History } from "./history.ts";
 import type { Header } from "./store.ts";
 
+/** A first pull goes through every file once, and would keep them all. */
+const MAX_PARSED = 200;
+
 type Lines = Map<Entry, CreditedLine[]>;
 
+/** One commit's change to one file. */
+interface Step {
+  change: Change;
+  parents: string[];
+  /** Undefined if its stamps say all. */
+  credit: Credit | undefined;
+  moved(line: CreditedLine): boolean;
+}
+
+/** Changes to one file that each insert lines into the last one's result. */
+type Series = (Step & Insertion)[];
+
 const keyOf = ({ owner, text }: CreditedLine): string => creditKey(owner, text);
+const identityOf = ({ owner, text }: CreditedLine): string => `${owner}\n${text}`;
 const allOf = (lines: Lines): CreditedLine[] => [...lines.values()].flat();
 
 /** Works out from commits who wrote what, and keeps the table that `Credits` reads. */
 export class Ledger {
-  private readonly table: CreditTable;
+  private loaded: CreditTable | undefined;
   private readonly saved: string | undefined;
-  private readonly parsed = new Map<string, { hash: string | undefined; lines: Lines }>();
+  /** By path. Parsing a file once for each commit would make catching up take quadratic time. */
+  private readonly series = new Map<string, Series>();
+  private readonly parsed = new Map<string, { hash: string; lines: Lines }>();
 
   constructor(
     private readonly dir: string,
     private readonly history: History,
     private readonly contents: Contents,
     private readonly schemas: SchemaRegistry,
+    /** The saved table was worked out from part of history, and is not to be built on. */
+    afresh = false,
   ) {
-    const table = loadCredits(dir);
-    this.saved = table && JSON.stringify(table);
-    this.table = table ?? { credits: {}, revisions: {} };
+    this.saved = afresh ? undefined : savedCredits(dir);
+  }
+
+  /** Most commits only add stamped entries, and need none of it. */
+  private get table(): CreditTable {
+    this.loaded ??= parseCredits(this.saved);
+    return this.loaded;
   }
 
   /** Takes in the commits at `heads` that `known` lacks. Neither their order nor a repeat makes a difference. */
@@ -49,6 +75,10 @@ export class Ledger {
     for (const header of history.headers([...history.ancestors(heads)].filter((id) => !done.has(id)))) {
       if (header.kind === "edit") await this.takeEdit(header);
       else if (header.cut) await this.takeCut(header);
+    }
+    for (const path of this.series.keys()) {
+      this.endSeries(path);
+      await breathe();
     }
   }
 
@@ -68,6 +98,7 @@ export class Ledger {
   }
 
   save(purges: Purge[]): void {
+    if (this.saved && !this.loaded && purges.length === 0) return;
     this.forget(purges);
     const json = JSON.stringify(this.table);
     if (json !== this.saved) writeAtomic(creditsFile(this.dir), `${creditKey("", json)} ${json}`);
@@ -98,11 +129,12 @@ export class Ledger {
     const moved = this.movedBy(changes.filter(({ path }) => this.hasEntries(path)));
     for (const change of changes) {
       const { path, hash } = change;
-      if (!hash) continue;
       const { name } = this.schemas.forPath(path);
-      if (name === "session") this.takeLog(path, hash, credit, parents.length === 0);
-      else if (this.hasEntries(path) && (name === "archive" || !this.onlyRecords(change, author))) {
-        this.takeLines(change, parents, credit, moved);
+      if (!hash) this.endSeries(path);
+      else if (name === "session") this.takeLog(path, hash, credit, parents.length === 0);
+      else if (this.hasEntries(path)) {
+        const needsCredit = name === "archive" || !this.onlyRecords(change, author);
+        this.takeStep({ change, parents, credit: needsCredit ? credit : undefined, moved });
       }
       await breathe();
     }
@@ -130,35 +162,67 @@ export class Ledger {
     };
     return ({ text }) => {
       left ??= new Set(changes.length > 1 ? changes.flatMap(linesLeaving) : []);
-      return left.has(text);
+      return left.size > 0 && left.has(text);
     };
   }
 
-  private takeLines(
-    { path, from, hash }: Change,
-    parents: string[],
-    credit: Credit,
-    moved: (line: CreditedLine) => boolean,
-  ): void {
-    const [before, after] = [this.linesAt(path, from), this.linesAt(path, hash ?? undefined)];
-    const old = new Set(allOf(before).map(({ owner, text }) => `${owner}\n${text}`));
+  private takeStep(step: Step): void {
+    const { path, from, hash } = step.change;
+    const textOf = (version: string | null): string => (version && this.contents.find(version)) ?? "";
+    const insertion = from && (step.credit || this.series.has(path)) && insertionBetween(textOf(from), textOf(hash));
+    if (!insertion || this.series.get(path)?.at(-1)?.change.hash !== from) this.endSeries(path);
+    const series = this.series.get(path);
+    if (insertion && series) series.push({ ...step, ...insertion });
+    else if (insertion && step.credit) this.series.set(path, [{ ...step, ...insertion }]);
+    else if (step.credit) this.takeLines([step], () => 0);
+  }
+
+  private endSeries(path: string): void {
+    const series = this.series.get(path);
+    this.series.delete(path);
+    if (!series || this.takeLines(series, ({ start }) => (series.length === 1 ? 0 : insertedBy(series, start)))) return;
+    for (const step of series) this.takeLines([step], () => 0);
+  }
+
+  /** Parses only the first text and the last. False, with nothing done, if a line is new and no step brought it. */
+  private takeLines(steps: Step[], stepOf: (line: CreditedLine) => number): boolean {
+    const { path, from } = (steps[0] as Step).change;
+    const [before, after] = [this.linesAt(path, from), this.linesAt(path, steps.at(-1)?.change.hash ?? undefined)];
+    const old = new Set(allOf(before).map(identityOf));
     const ids = new Set([...before.keys()].map(({ id }) => id));
+    const isNew = (line: CreditedLine): boolean => old.size === 0 || !old.has(identityOf(line));
+    const brought = steps.map((): [Entry, CreditedLine][] => []);
+    for (const [entry, lines] of after) {
+      for (const line of lines) if (isNew(line) && !brought[stepOf(line)]?.push([entry, line])) return false;
+    }
+    for (const [index, step] of steps.entries()) {
+      const own = (brought[index] ?? []).filter(([, line]) => isNew(line));
+      if (step.credit) this.takeNew(own, step, step.credit, ids);
+      for (const [{ id }, line] of index + 1 < steps.length ? own : []) {
+        old.add(identityOf(line));
+        ids.add(id);
+      }
+    }
+    return true;
+  }
+
+  /** `ids` are those of the entries that were there before. */
+  private takeNew(lines: [Entry, CreditedLine][], step: Step, credit: Credit, ids: Set<string | undefined>): void {
+    const { path } = step.change;
     let past: string | undefined;
     // An entry that turns up with a stamp was recorded, imported or restored, unless it was edited as another deleted it.
     const stampHolds = ({ id, author }: Entry, { text }: CreditedLine): boolean => {
       if (!author || ids.has(id)) return false;
       if (author === credit[0]) return true;
-      past ??= this.everWritten(path, parents);
+      past ??= this.everWritten(path, step.parents);
       return !past.includes(`cpr:${id} `) || past.includes(text);
     };
-    for (const [entry, lines] of after) {
-      for (const line of lines.filter(({ owner, text }) => !old.has(`${owner}\n${text}`))) {
-        const key = keyOf(line);
-        const known = this.table.credits[key];
-        if (moved(line) || stampHolds(entry, line)) {
-          if (known) this.table.revisions[pathKey(path)] = key;
-        } else if (known || entry.author !== credit[0]) this.give(path, key, credit);
-      }
+    for (const [entry, line] of lines) {
+      const key = keyOf(line);
+      const known = this.table.credits[key];
+      if (step.moved(line) || stampHolds(entry, line)) {
+        if (known) this.table.revisions[pathKey(path)] = key;
+      } else if (known || entry.author !== credit[0]) this.give(path, key, credit);
     }
   }
 
@@ -201,9 +265,11 @@ export class Ledger {
 
   /** One commit's result is mostly the next one's start, so each file's latest is kept. */
   private linesAt(path: string, hash: string | undefined): Lines {
+    if (!hash) return new Map();
     const last = this.parsed.get(path);
     if (last && last.hash === hash) return last.lines;
-    const lines = creditedLines(parseDocument(this.schemas.forPath(path), (hash && this.contents.find(hash)) ?? ""));
+    const lines = creditedLines(parseDocument(this.schemas.forPath(path), this.contents.find(hash) ?? ""));
+    if (this.parsed.size >= MAX_PARSED) this.parsed.clear();
     this.parsed.set(path, { hash, lines });
     return lines;
   }

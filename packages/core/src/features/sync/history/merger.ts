@@ -7,7 +7,16 @@ import type { Contents } from "./contents.ts";
 import type { History, Retired } from "./history.ts";
 
 export function changedPaths(a: Tree, b: Tree): string[] {
-  return [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path) !== b.get(path)).sort();
+  if (a === b) return [];
+  const paths: string[] = [];
+  let shared = 0;
+  for (const [path, hash] of a) {
+    const other = b.get(path);
+    if (other !== undefined) shared++;
+    if (other !== hash) paths.push(path);
+  }
+  if (shared < b.size) for (const path of b.keys()) if (!a.has(path)) paths.push(path);
+  return paths.sort();
 }
 
 /** What one side's history retired in this file, and the other's did not. */

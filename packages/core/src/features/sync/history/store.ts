@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CprError } from "../../../base/errors.ts";
-import { writeInPlace } from "../../../base/files/privacy.ts";
+import { writeAllFlushed } from "../../../base/files/bulk.ts";
+import { makeFolder, modeAt, writeInPlace } from "../../../base/files/privacy.ts";
 import { ifPresent } from "../../../base/files/read.ts";
 import { writeAtomic } from "../../../base/files/write.ts";
 import { decodeCommit, type Encoded, isNamedBy } from "../../../model/commits/codec.ts";
 import type { Commit } from "../../../model/commits/commit.ts";
-import { hashOf } from "../../../model/commits/hash.ts";
+import { sealed, unsealed } from "../../../model/commits/hash.ts";
 
 /** The local history is damaged. It is only a copy, so sync drops it and starts from the remote again. */
 export class DamagedHistory extends CprError {
@@ -27,15 +28,13 @@ function headerOf({ id, bytes, commit }: Encoded): Header {
   return { ...commit, id, size: bytes.length, changes };
 }
 
-function indexLine(header: Header): string {
-  const json = JSON.stringify(header);
-  return `${hashOf(json)} ${json}\n`;
-}
+const indexLine = (header: Header): string => `${sealed(header)}\n`;
 
 /** The commits that one folder holds: a file for each, and an index of their headers that can be rebuilt. */
 export class CommitStore {
   readonly headers = new Map<string, Header>();
   private readonly loaded = new Map<string, Encoded>();
+  private waiting: Encoded[] | undefined;
   private readonly objects: string;
   private readonly index: string;
 
@@ -51,13 +50,27 @@ export class CommitStore {
 
   add(encoded: Encoded): Header {
     const header = headerOf(encoded);
-    if (!this.readOnly) {
+    if (this.waiting) this.waiting.push(encoded);
+    else if (!this.readOnly) {
       writeAtomic(join(this.objects, encoded.id), encoded.bytes);
       writeInPlace(this.index, indexLine(header), "a");
     }
     this.loaded.set(encoded.id, encoded);
     this.headers.set(encoded.id, header);
     return header;
+  }
+
+  /** Waits for the disk once for all that `work` adds, and not for each. `work` removes nothing. */
+  async batch(work: () => Promise<void>): Promise<void> {
+    if (this.readOnly) return work();
+    const added: Encoded[] = [];
+    this.waiting = added;
+    try {
+      await work();
+    } finally {
+      this.waiting = undefined;
+      await this.write(added);
+    }
   }
 
   remove(ids: string[]): void {
@@ -81,12 +94,30 @@ export class CommitStore {
     return encoded.commit;
   }
 
+  /** A file that is cut short has no line in the index yet, so `load` checks it and drops it. */
+  private async write(commits: Encoded[]): Promise<void> {
+    if (commits.length === 0) return;
+    makeFolder(this.objects);
+    const mode = modeAt(this.objects, undefined);
+    await writeAllFlushed(
+      this.objects,
+      commits.map(({ id, bytes }) => ({ path: join(this.objects, id), data: bytes, mode })),
+    );
+    writeInPlace(
+      this.index,
+      commits
+        .flatMap(({ id }) => this.headers.get(id) ?? [])
+        .map(indexLine)
+        .join(""),
+      "a",
+    );
+  }
+
   private load(): void {
     const present = new Set(ifPresent(() => readdirSync(this.objects)));
     const lines = (ifPresent(() => readFileSync(this.index, "utf8")) ?? "").split("\n");
     for (const line of lines) {
-      const json = line.slice(33);
-      const header: Header | undefined = line.startsWith(`${hashOf(json)} `) ? JSON.parse(json) : undefined;
+      const header = unsealed(line) as Header | undefined;
       if (header && present.has(header.id)) this.headers.set(header.id, header);
     }
     if (this.headers.size === present.size && this.headers.size === lines.length - 1) return;

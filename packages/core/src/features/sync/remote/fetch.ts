@@ -16,7 +16,7 @@ export class Fetcher {
   private readonly buckets = new Map<number, string[]>();
 
   constructor(
-    private readonly remote: Remote,
+    private readonly remote: Pick<Remote, "getCommit" | "objects">,
     private readonly history: History,
     private readonly onProgress: OnProgress = () => {},
   ) {}

@@ -165,14 +165,20 @@ export class Remote {
 
   /** Undefined if any part is absent or damaged. */
   async getCommit(id: string): Promise<Encoded | undefined> {
+    const all = await this.getParts(id, Number.POSITIVE_INFINITY);
+    return all && decodeCommit(id, all.bytes);
+  }
+
+  /** A commit's bytes, from no more than this many parts. */
+  async getParts(id: string, most: number): Promise<{ bytes: Buffer; isWhole: boolean } | undefined> {
     const first = await this.read(this.keyOf(id));
     const count = first && first.length >= 4 ? first.readUInt32BE() : 0;
     if (!first || count < 1 || count > MAX_COMMIT_BYTES / PART_BYTES) return undefined;
-    const parts: Buffer[] = Array(count).fill(first.subarray(4));
+    const parts: Buffer[] = Array(Math.min(count, most)).fill(first.subarray(4));
     await inParallel([...parts.keys()].slice(1), async (index) => {
       parts[index] = (await this.read(`${this.keyOf(id)}.${index}`)) ?? Buffer.alloc(0);
     });
-    return decodeCommit(id, Buffer.concat(parts));
+    return { bytes: Buffer.concat(parts), isWhole: count <= most };
   }
 
   async putCommit(id: string, bytes: Uint8Array): Promise<void> {

@@ -10,7 +10,7 @@ import type { StorageAdapter } from "../../../ports/storage/storage.ts";
 import { environment, home, plugins, settings } from "../../../workspace/context.ts";
 import { files, type MemoryFiles } from "../../../workspace/memory/files.ts";
 import type { PluginHost } from "../../../workspace/plugins/host.ts";
-import { loadState } from "../folder/state.ts";
+import { loadSummary } from "../folder/state.ts";
 import { type Route, type Routes, routes, routesOf } from "../routes.ts";
 import { syncDirOf } from "../status/last-sync.ts";
 import { checkKey, prefixOf, Remote } from "./remote.ts";
@@ -61,7 +61,7 @@ export class Remotes {
 
   /** Goes by the folder's own record of the team that it joined, which hooks have no time to read. */
   routes(): Route[] {
-    return routesOf({ ...this.configured.input(), joined: loadState(syncDirOf(this.files, "shared")).team });
+    return routesOf({ ...this.configured.input(), joined: loadSummary(syncDirOf(this.files, "shared")).team });
   }
 
   /** Opens a store for the length of `work`. One that cannot be opened fails at its first use. */
