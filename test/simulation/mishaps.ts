@@ -96,6 +96,8 @@ export const MISHAPS: Record<string, (world: World, replica: Replica) => unknown
   ".state/ is deleted"(world, replica) {
     world.model.excuseUnsynced("the only history that had it was deleted", replica);
     world.forget(replica);
+    // Without it, what the folder pulled with an old key passes for its own work.
+    for (const { leavers } of [world.own, world.team]) for (const leaver of leavers) leaver.excuse(replica);
     rmSync(replica.path(".state"), { recursive: true, force: true });
   },
 

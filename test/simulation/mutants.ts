@@ -84,4 +84,22 @@ export const MUTANTS: Record<string, Mutant> = {
     replace: "",
     seed: 2,
   },
+  "7: what a folder pulled with the old key is not passed on": {
+    file: "features/sync/engine.ts",
+    find: "if (options.confirm !== true) refuseLatecomers(",
+    replace: "if (false) refuseLatecomers(",
+    seed: 11,
+  },
+  "7: a machine keeps the records that it has seen": {
+    file: "features/sync/remote/remote.ts",
+    find: "const records = [...listed, ...kept];",
+    replace: "const records = listed;",
+    seed: 3,
+  },
+  "7: only signed markers count": {
+    file: "features/sync/remote/remote.ts",
+    find: "this.successor ? signed : markers",
+    replace: "this.successor ? markers : markers",
+    seed: 3,
+  },
 };

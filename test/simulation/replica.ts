@@ -1,9 +1,9 @@
 import { join } from "node:path";
+import { CprError } from "../../packages/core/src/base/errors.ts";
 import { SyncEngine } from "../../packages/core/src/features/sync/engine.ts";
 import { SyncFolder } from "../../packages/core/src/features/sync/folder/folder.ts";
 import { loadState } from "../../packages/core/src/features/sync/folder/state.ts";
 import type { SyncOptions } from "../../packages/core/src/features/sync/options.ts";
-import { Remote } from "../../packages/core/src/features/sync/remote/remote.ts";
 import { parseDocument } from "../../packages/core/src/model/documents/document.ts";
 import { SchemaRegistry } from "../../packages/core/src/model/documents/registry.ts";
 import { MemoryDocuments } from "../../packages/core/src/workspace/memory/documents.ts";
@@ -12,6 +12,7 @@ import { MemoryFiles } from "../../packages/core/src/workspace/memory/files.ts";
 import { MemoryReader } from "../../packages/core/src/workspace/memory/reader.ts";
 import { Recorder } from "../../packages/core/src/workspace/memory/recorder.ts";
 import { Folder } from "../support/sandbox.ts";
+import { Keyring } from "./keyring.ts";
 import type { Store } from "./store.ts";
 
 export const SECRET = "hunter2";
@@ -33,6 +34,7 @@ export class Replica extends Folder {
   inTeam = false;
   /** Called in the middle of a sync, after it has read the files and before it replaces any. */
   meanwhile = () => {};
+  private readonly keyrings = new Map<Store, Keyring>();
   private readonly engine: SyncEngine;
   private readonly folder: SyncFolder;
 
@@ -63,9 +65,16 @@ export class Replica extends Folder {
     this.engine = new SyncEngine(this.folder, { schemas, identity, clock, findSecrets });
   }
 
-  sync(store: Store, options: SyncOptions = {}) {
-    const remote = new Remote(store.adapter(this.name), "space", "the remote", undefined);
-    return this.engine.sync({ remote, team: this.inTeam ? "team" : undefined }, options);
+  keyring(store: Store) {
+    if (!this.keyrings.has(store)) this.keyrings.set(store, new Keyring(store, this.name));
+    return this.keyrings.get(store);
+  }
+
+  async sync(store: Store, options: SyncOptions = {}) {
+    const keyring = this.keyring(store);
+    if (keyring.rotation && options.pull) throw new CprError("Its key is being replaced.");
+    await keyring.finish();
+    return this.engine.sync({ remote: keyring.open(), team: this.inTeam ? "team" : undefined }, options);
   }
 
   get state() {

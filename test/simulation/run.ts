@@ -15,11 +15,14 @@ const { values } = parseArgs({
 
 const first = Number(values.from);
 let exact = 0;
+let rotations = 0;
 for (let seed = first; seed < first + Number(values.seeds); seed++) {
   const box = new Sandbox();
   const world = new World(box.dir, seed);
   try {
     exact += await simulate(world, Number(values.steps));
+    rotations += world.own.earlier.size + world.team.earlier.size;
+    if (values.trace) console.log(world.trace.join("\n"));
   } catch (error) {
     if (values.trace) console.log(`${world.trace.join("\n")}\n`, error);
     console.log(
@@ -32,4 +35,6 @@ for (let seed = first; seed < first + Number(values.seeds); seed++) {
   }
 }
 if (!process.exitCode)
-  console.log(`${values.seeds} runs kept every promise; ${exact} entries were checked to the byte.`);
+  console.log(
+    `${values.seeds} runs kept every promise, through ${rotations} rotations; ${exact} entries were checked to the byte.`,
+  );

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { inflateRawSync } from "node:zlib";
 import { MISHAPS, takeOutSecrets } from "./mishaps.ts";
 import { type Replica, SECRET } from "./replica.ts";
+import { agreeOnKey, KEY_EVENTS } from "./rotations.ts";
 import { playScenes } from "./scenes.ts";
 import type { World } from "./world.ts";
 
@@ -46,6 +47,11 @@ export async function simulate(world: World, steps: number) {
 
   for (let step = 0; step < steps; step++) {
     const replica = random.pick(replicas);
+    if (world.isEncrypted && random.chance(0.1)) {
+      const name = random.pick(Object.keys(KEY_EVENTS));
+      world.trace.push(`${replica.name}: ${name}`);
+      await KEY_EVENTS[name](world, replica);
+    }
     const roll = random.next();
     if (roll < 0.5) await world.edit(replica);
     else if (roll < 0.9 || mishaps.length === 0) {
@@ -63,6 +69,7 @@ export async function simulate(world: World, steps: number) {
   for (const replica of replicas) takeOutSecrets(Object.assign(replica, { inTeam }));
   const store = Object.assign(world.storeOf(replicas[0]), { late: true, failureRate: 0 });
   world.killRate = 0;
+  if (world.isEncrypted) await agreeOnKey(world);
   await settle(world);
   // Someone who has nothing shows that the remote alone holds it all.
   Object.assign(world.add(), { inTeam });
@@ -81,6 +88,7 @@ export async function simulate(world: World, steps: number) {
     const index = places.findIndex((place) => place.includes(text));
     assert(index < 0, `${text} is still in ${replicas[index - 1]?.name ?? "the remote"}`);
   }
+  for (const leak of [...world.own.leaks, ...world.team.leaks]) assert.fail(leak);
   for (const text of world.unpublished) assert(!world.team.contents().includes(text), `${text} was published`);
   return world.model.check(replicas[0].entries());
 }

@@ -1,6 +1,9 @@
 import { inflateRawSync } from "node:zlib";
 import { CprError } from "../../packages/core/src/base/errors.ts";
+import { unwrap } from "../../packages/core/src/model/commits/envelope.ts";
+import { parseKey } from "../../packages/core/src/model/commits/key.ts";
 import type { StorageAdapter } from "../../packages/core/src/ports/storage/storage.ts";
+import type { Leaver } from "./leaver.ts";
 import { step } from "./machine.ts";
 import type { Random } from "./random.ts";
 
@@ -12,9 +15,29 @@ export class Store {
   failureRate = 0;
   /** Otherwise every machine sees each write at once. */
   late = false;
+  /** Its first key, if it is encrypted, and that of each finished rotation. */
+  readonly keys: string[] = [];
+  /** For the key of each rotation that was begun, the one that it was to replace. */
+  readonly earlier = new Map<string, string>();
+  readonly leavers: Leaver[] = [];
+  /** Whether one of them has put old objects back. */
+  wasSetBack = false;
+  readonly leaks: string[] = [];
   private readonly views = new Map<string, Map<string, Uint8Array>>();
 
-  constructor(private readonly random: Random) {}
+  constructor(
+    private readonly random: Random,
+    readonly name: string,
+  ) {}
+
+  follows(key: string | undefined, old: string): boolean {
+    return this.earlier.has(key) && (this.earlier.get(key) === old || this.follows(this.earlier.get(key), old));
+  }
+
+  /** A rotation has noted what it carries over from this key. */
+  stopped(key: string) {
+    for (const leaver of this.leavers) if (leaver.key === key) Object.assign(leaver, { isOut: true, words: [] });
+  }
 
   /** Brings about this share of the changed keys to a machine. */
   deliver(machine: string, share: number) {
@@ -27,15 +50,19 @@ export class Store {
     }
   }
 
-  /** All that someone who can read the remote could read. */
+  /** All that someone who can read the remote could read, with any key. Objects that were put back are not cpr's doing. */
   contents() {
-    const commits = [...this.objects].filter(([key]) => key.includes("/commits/"));
-    return commits.map(([, bytes]) => inflateRawSync(bytes.subarray(9)).toString()).join("\n");
+    const texts = this.wasSetBack ? this.keys.slice(-1) : new Set([...this.keys, ...this.earlier.keys()]);
+    const keys = [undefined, ...[...texts].map((text) => parseKey(text, "The key"))];
+    const commits = [...this.objects].filter(([name]) => name.includes("/commits/"));
+    const parts = commits.flatMap(([name, bytes]) => keys.flatMap((key) => unwrap(bytes, name, key) ?? []));
+    return parts.map((part) => inflateRawSync(part.subarray(4)).toString()).join("\n");
   }
 
   adapter(machine: string): StorageAdapter {
     if (!this.late) this.deliver(machine, 1);
     const view = this.view(machine);
+    const seen = this.late ? view : this.objects;
     const mayFail = () => {
       step();
       if (this.random.chance(this.failureRate)) throw new CprError("The remote did not answer.");
@@ -51,13 +78,13 @@ export class Store {
     return {
       get: async (key) => {
         mayFail();
-        return view.get(key);
+        return seen.get(key);
       },
       put: (key, bytes) => write((map) => map.set(key, bytes)),
       delete: (key) => write((map) => map.delete(key)),
       async *list(prefix) {
         mayFail();
-        const keys = [...view.keys()].filter((key) => key.startsWith(prefix));
+        const keys = [...seen.keys()].filter((key) => key.startsWith(prefix));
         yield* random.chance(0.5) ? keys : keys.reverse();
       },
       close: async () => {},

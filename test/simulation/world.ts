@@ -1,14 +1,18 @@
 import { MemoryFolder } from "../../packages/core/src/features/setup/memory-folder.ts";
 import type { SyncOptions } from "../../packages/core/src/features/sync/options.ts";
+import { newKey } from "../../packages/core/src/model/commits/key.ts";
 import { BY_COMMAND, BY_HAND, type Editing } from "./edits.ts";
 import { killedAfter, outsideTheProcess, seedSystem } from "./machine.ts";
 import { Model } from "./model.ts";
 import { Random } from "./random.ts";
 import { Replica } from "./replica.ts";
+import { checkNothingPlanted } from "./rotations.ts";
 import { Store } from "./store.ts";
 
 /** The most writes and requests that a sync of this size makes, roughly. */
 const STEPS = 45;
+/** Joining a team is refused while a held file would go with deleted lines, and so is a key that is out of date. */
+const REFUSALS = /^Nothing was published|did not answer|(?:was|being|been) replaced|encrypted with another key/;
 
 /** The replicas, their remotes and the model of one run. */
 export class World {
@@ -17,6 +21,8 @@ export class World {
   readonly replicas: Replica[] = [];
   readonly own: Store;
   readonly team: Store;
+  /** Half of the runs are, and their keys are rotated. */
+  readonly isEncrypted: boolean;
   readonly topics = ["topics/api.md"];
   /** What has happened, for the report of a failure. */
   readonly trace: string[] = [];
@@ -34,8 +40,10 @@ export class World {
   ) {
     this.random = new Random(seed);
     seedSystem(this.random);
-    this.own = new Store(this.random);
-    this.team = new Store(this.random);
+    this.own = new Store(this.random, "own");
+    this.team = new Store(this.random, "team");
+    this.isEncrypted = (seed + 1) % 4 < 2;
+    if (this.isEncrypted) for (const store of [this.own, this.team]) store.keys.push(newKey());
   }
 
   word = (kind: string) => `${kind}${String(++this.words).padStart(4, "0")}`;
@@ -103,19 +111,34 @@ export class World {
       waiting = false;
     };
     const outcome = await killedAfter(steps, () => replica.sync(this.storeOf(replica), options)).catch((error) => {
-      // Joining a team is refused while a held file would go with deleted lines. A later sync tries again.
-      if (!error.message.startsWith("Nothing was published")) throw error;
+      if (!REFUSALS.test(error.message)) throw error;
+      if (error.message.includes("key was replaced")) replica.keyring(this.storeOf(replica)).wasTold();
       return { failure: error, state: replica.state };
     });
-    const result = !outcome ? `killed at ${steps}` : outcome.failure ? "failed" : `pulled ${outcome.report.pulled}`;
+    const result = !outcome
+      ? `killed at ${steps}`
+      : outcome.failure
+        ? `failed: ${outcome.failure.message}`
+        : `pulled ${outcome.report.pulled}`;
     const heads = replica.state.heads.map((id) => id.slice(0, 7));
     this.trace.push(`${replica.name} sync ${Object.keys(options)}: ${result}; heads ${heads}`);
+    if (outcome && !outcome.failure) checkNothingPlanted(this, replica);
     if (outcome && !outcome.failure && !interrupted && outcome.state.heads.length > 0) {
       const held = outcome.report.held.map(({ path }) => path);
       this.model.synced(replica, this.had.get(replica), held);
       for (const { name, path } of replica.entries()) if (!held.includes(path)) this.had.get(replica).add(name);
     }
     return outcome;
+  }
+
+  /** Runs a command about keys, which may be killed or refused. */
+  async command(work: () => Promise<void>) {
+    const steps = this.random.chance(2 * this.killRate) ? this.random.below(2 * STEPS) : Number.POSITIVE_INFINITY;
+    const result = await killedAfter(steps, () => work().then(() => "done")).catch((error) => {
+      if (!REFUSALS.test(error.message)) throw error;
+      return error.message;
+    });
+    this.trace.push(result ?? `killed at ${steps}`);
   }
 
   private editing(replica: Replica): Editing {

@@ -14,7 +14,7 @@ import { Preview } from "./preview.ts";
 import { checkKey, keyProblems } from "./remote/key-check.ts";
 import type { Listing, Remote } from "./remote/remote.ts";
 import { emptyReport, type SyncReport } from "./report.ts";
-import { dropStragglers, type KeyHistory, refuseLatecomers, takenWith } from "./rotation/latecomers.ts";
+import { dropStragglers, refuseLatecomers, takenWith } from "./rotation/latecomers.ts";
 import { type Collaborators, SyncRun } from "./run.ts";
 
 export interface Target {
@@ -116,7 +116,7 @@ export class SyncEngine {
 
   private async attempt({ remote, team, received }: Target, options: SyncOptions): Promise<Outcome> {
     const { folder } = this;
-    const state: FolderState & KeyHistory = loadState(folder.dir);
+    const state = loadState(folder.dir);
     folder.recover(state, options.dryRun);
 
     let listing: Listing;

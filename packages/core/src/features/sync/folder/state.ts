@@ -38,6 +38,10 @@ export interface FolderState {
   team?: string;
   /** The name of the remote, if it was encrypted. */
   encrypted?: string;
+  /** The id of the key that it last synced with, if a rotation brought that in. */
+  rotatedTo?: string;
+  /** The latest commits that it took from an encrypted remote. */
+  taken?: string[];
   /** The name of a remote that this folder encrypted, until its old versions and copies are deleted. */
   plainCopies?: string;
 }

@@ -8,13 +8,6 @@ import type { Listing, Remote } from "../remote/remote.ts";
 
 const MAX_NAMED = 5;
 
-export interface KeyHistory {
-  /** The id of the key that it last synced with, if a rotation brought that in. */
-  rotatedTo?: string;
-  /** The latest commits that it took from an encrypted remote. */
-  taken?: string[];
-}
-
 /**
  * A folder that has not heard of a rotation goes on pulling with the old key, from a sync client that is behind or from
  * a remote that someone has set back. At its first sync with the new key it would pass all that on as its own work.
@@ -24,7 +17,7 @@ export function refuseLatecomers(
   remote: Remote,
   { heads, isRotated }: Listing,
   history: History,
-  state: FolderState & KeyHistory,
+  state: FolderState,
   me: Identity,
 ): void {
   if (!isRotated || state.encrypted !== remote.name || state.rotatedTo === remote.key?.id) return;
@@ -47,7 +40,7 @@ export function refuseLatecomers(
 }
 
 /** What `state.taken` becomes once the folder has merged these heads. */
-export function takenWith(heads: string[], history: History, state: FolderState & KeyHistory): string[] {
+export function takenWith(heads: string[], history: History, state: FolderState): string[] {
   const known = history.ancestors(state.heads);
   return history.tips([...(state.taken ?? []), ...heads.filter((id) => !known.has(id))]);
 }
