@@ -59,10 +59,14 @@ export function defaultStore({ storeDir }: Home): Address {
   return { url: pathToFileURL(storeDir), name: storeDir, source: "default" };
 }
 
-export function ownAddress({ config, env, home, root }: RouteInput): Address {
+export function ownKey({ config, env, home }: RouteInput): Address["key"] {
+  return first([env.CPR_KEY, "$CPR_KEY"], [config.key, `The key in ${home.configFile}`]);
+}
+
+export function ownAddress(input: RouteInput): Address {
+  const { config, env, home, root } = input;
   const given = first([env.CPR_REMOTE, "$CPR_REMOTE"], [config.remote, home.configFile]);
-  const key = first([env.CPR_KEY, "$CPR_KEY"], [config.key, `The key in ${home.configFile}`]);
-  return given ? addressOf(given, root, key) : defaultStore(home);
+  return given ? addressOf(given, root, ownKey(input)) : defaultStore(home);
 }
 
 export function teamOverride(config: UserConfig, project = ""): { remote?: string; key?: string } {
@@ -70,16 +74,21 @@ export function teamOverride(config: UserConfig, project = ""): { remote?: strin
   return typeof given === "string" ? { remote: given } : (given ?? {});
 }
 
+export function teamKey({ settings, config, env, home }: RouteInput): Address["key"] {
+  const { key } = teamOverride(config, settings.project);
+  return first([env.CPR_TEAM_KEY, "$CPR_TEAM_KEY"], [key, `The team's key in ${home.configFile}`]);
+}
+
 /** Only `.cprrc` gives a project a team: a variable left in a shell must not publish every other project. */
-export function teamAddress({ settings, config, env, home, root }: RouteInput): Address | undefined {
+export function teamAddress(input: RouteInput): Address | undefined {
+  const { settings, config, env, home, root } = input;
   const own = teamOverride(config, settings.project);
-  const key = first([env.CPR_TEAM_KEY, "$CPR_TEAM_KEY"], [own.key, `The team's key in ${home.configFile}`]);
   const given = first(
     [env.CPR_TEAM_REMOTE, "$CPR_TEAM_REMOTE"],
     [own.remote, home.configFile],
     [settings.remote, ".cprrc"],
   );
-  return settings.remote && given ? addressOf(given, root, key) : undefined;
+  return settings.remote && given ? addressOf(given, root, teamKey(input)) : undefined;
 }
 
 export function routesOf(input: RouteInput): Route[] {

@@ -52,7 +52,9 @@ export const projectConfigSchema: z.ZodType = z
         error: "must not hold a password, since the file is committed. Put the full address in $CPR_TEAM_REMOTE",
       })
       .nullish()
-      .describe("The team's remote: a path, or a file://, s3://, redis:// or rediss:// URL."),
+      .describe(
+        "The team's remote: git for this project's origin, git@host:path, a path, or a git+ssh://, git+https://, git+file://, file://, s3://, redis:// or rediss:// URL.",
+      ),
     plugins: z.array(name).nullish().describe("Packages, or paths from the project root, to load as plugins."),
     ...preferences,
   })

@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { type Provider, provide } from "../../../base/container.ts";
 import { CprError } from "../../../base/errors.ts";
-import { liesWithin, publicAddress } from "../../../base/places/address.ts";
+import { folderOf, liesWithin, publicAddress } from "../../../base/places/address.ts";
 import { git } from "../../../base/places/git.ts";
 import type { Home } from "../../../base/places/home.ts";
 import type { Project } from "../../../base/places/project.ts";
 import type { StorageAdapter } from "../../../ports/storage/storage.ts";
 import { type Identity, identity } from "../../../workspace/config/identity.ts";
 import { home, project } from "../../../workspace/context.ts";
-import { ownAddress, type Routes, routes, teamAddress } from "../routes.ts";
+import { ownAddress, ownKey, type Routes, routes, teamAddress, teamKey } from "../routes.ts";
+import { requireUnexposed } from "./exposure.ts";
 import { type Remotes, remotes } from "./remotes.ts";
 import { settle } from "./settle.ts";
 
@@ -68,11 +69,17 @@ export class CandidateRemote {
     );
   }
 
+  /** Throws if the store is open to people that the memory is not for. */
+  requireUnexposed(url: URL, isTeam: boolean): Promise<void> {
+    const key = (isTeam ? teamKey : ownKey)(this.routes.input());
+    const use = { name: publicAddress(url), isTeam, isEncrypted: key !== undefined };
+    return this.remotes.withStorage({ url, source: "" }, (storage) => requireUnexposed(storage, use));
+  }
+
   /** Why git could pick up private memory at this address, if it could. */
   exposedToGit(url: URL): string | undefined {
     const { root } = this.project;
-    if (!liesWithin(url, pathToFileURL(root)) || git(root, ["check-ignore", `${fileURLToPath(url)}/user`]))
-      return undefined;
+    if (!liesWithin(url, pathToFileURL(root)) || git(root, ["check-ignore", `${folderOf(url)}/user`])) return undefined;
     return `${publicAddress(url)} is inside this project, where your private memory could be committed.`;
   }
 

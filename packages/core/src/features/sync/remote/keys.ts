@@ -21,7 +21,6 @@ export class RemoteKeys {
     const variable = isTeam ? "CPR_TEAM_KEY" : "CPR_KEY";
     if (this.env[variable]) throw new CprError(`$${variable} is set, and would override it. Unset it.`);
     const own = this.remotes.routes().filter(({ team }) => Boolean(team) === isTeam);
-    if (isTeam && own.length === 0) throw new CprError("This project has no team remote.");
     const active = own.filter(({ paused, source }) => !paused && source !== "default");
     for (const route of active) {
       await this.remotes.withStorage(route, async (storage) => {

@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import { type Provider, provide } from "../../../base/container.ts";
 import { isExpected, messageOf } from "../../../base/errors.ts";
 import type { Environment, Home } from "../../../base/places/home.ts";
+import type { Project } from "../../../base/places/project.ts";
 import { parseKey } from "../../../model/commits/key.ts";
 import type { Settings } from "../../../model/settings.ts";
 import type { Space } from "../../../model/spaces.ts";
 import { ATTENDED, UNATTENDED } from "../../../ports/storage/patience.ts";
 import type { StorageAdapter } from "../../../ports/storage/storage.ts";
-import { environment, home, plugins, settings } from "../../../workspace/context.ts";
+import { environment, home, plugins, project, settings } from "../../../workspace/context.ts";
 import { files, type MemoryFiles } from "../../../workspace/memory/files.ts";
 import type { PluginHost } from "../../../workspace/plugins/host.ts";
 import { loadSummary } from "../folder/state.ts";
@@ -57,6 +58,7 @@ export class Remotes {
     private readonly settings: Settings,
     private readonly env: Environment,
     private readonly home: Home,
+    private readonly project: Project,
   ) {}
 
   /** Goes by the folder's own record of the team that it joined, which hooks have no time to read. */
@@ -73,7 +75,15 @@ export class Remotes {
     const patience = this.env.CPR_UNATTENDED ? UNATTENDED : ATTENDED;
     // An address with no source is only being tried out.
     const isOwn = source !== "" && team === undefined;
-    const options = { env: this.env, patience, create, private: isOwn, whenMissing: team && ELSEWHERE };
+    const options = {
+      env: this.env,
+      patience,
+      create,
+      private: isOwn,
+      whenMissing: team && ELSEWHERE,
+      root: this.project.mainRoot,
+      snapshot: true,
+    };
     const open = async (): Promise<StorageAdapter> => {
       const opened = await (await this.plugins.get("storage", url.protocol.slice(0, -1)))(url, options);
       try {
@@ -113,6 +123,7 @@ export class Remotes {
           for (const route of group) {
             const remote = this.on(storage, route);
             checkKey(remote, await remote.list(), false, route.team !== undefined);
+            await remote.requireUnexposed();
           }
           return { ...result, warnings: (await storage.warnings?.()) ?? [] };
         });
@@ -125,4 +136,12 @@ export class Remotes {
   }
 }
 
-export const remotes: Provider<Remotes> = provide(Remotes, [routes, files, plugins, settings, environment, home]);
+export const remotes: Provider<Remotes> = provide(Remotes, [
+  routes,
+  files,
+  plugins,
+  settings,
+  environment,
+  home,
+  project,
+]);

@@ -4,6 +4,7 @@ import { CprError } from "../../../base/errors.ts";
 import { readText } from "../../../base/files/read.ts";
 import { writeAtomic } from "../../../base/files/write.ts";
 import { hasCredentials, isSamePlace, parseAddress, publicAddress } from "../../../base/places/address.ts";
+import { isGit } from "../../../base/places/git-address.ts";
 import type { Environment, Home } from "../../../base/places/home.ts";
 import { portableFolder } from "../../../base/places/portable-folder.ts";
 import type { Project } from "../../../base/places/project.ts";
@@ -22,7 +23,7 @@ import { updateKnownRemotes } from "./known.ts";
 
 /** As the user's config keeps it. */
 export function fullAddress(url: URL): string {
-  return url.protocol === "file:" ? publicAddress(url) : url.href;
+  return url.protocol === "file:" || (isGit(url) && !hasCredentials(url)) ? publicAddress(url) : url.href;
 }
 
 /** Changes which remotes are used. A workspace has to be opened again to see the change. */
