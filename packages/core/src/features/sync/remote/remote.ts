@@ -14,7 +14,7 @@ import { idsOf, type Marker, type MarkerKind, markerName, markersAmong } from ".
 
 export { checkKey } from "./key-check.ts";
 
-const PART_BYTES = 2 ** 20;
+export const PART_BYTES: number = 2 ** 20;
 /** A remote keeps format 1 until its key is rotated. Programs that know no other then stop, instead of using the old key. */
 const [FIRST_FORMAT, ROTATED_FORMAT] = [1, 2];
 /** Format 2 names no key: two rotations at once would overwrite each other's. */
