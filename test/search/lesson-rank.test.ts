@@ -28,7 +28,7 @@ test("an index from the first release, which knows no lessons, is rebuilt", asyn
   await results(shop, "socket");
   const { default: Database } = await import("libsql");
   const index = new Database(shop.path(".cpr/.state/index/sqlite/search.db"));
-  index.exec(`DELETE FROM units WHERE kind = 'lesson'; ALTER TABLE units DROP COLUMN origin;
+  index.exec(`DELETE FROM units WHERE origin IS NOT NULL; ALTER TABLE units DROP COLUMN origin;
     DROP TABLE words; CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID; PRAGMA user_version = 1`);
   index.close();
   expect(await results(shop, "socket", "--kind", "lesson")).toMatchObject([{ snippet: causeIn("exporter") }]);

@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { checkArguments } from "@cpr-memory/core/app/library/arguments";
 import type { Memory } from "@cpr-memory/core/app/library/memory";
 import { corrector } from "@cpr-memory/core/features/correct";
-import { kindOf, memorySearch } from "@cpr-memory/core/features/search";
+import { kindOf, memorySearch, partialNote } from "@cpr-memory/core/features/search";
 import { requireSynced } from "@cpr-memory/core/features/sync";
 import { CprError, TODO } from "@cpr-memory/core/kit";
 import {
@@ -56,9 +56,11 @@ const OPERATIONS: Operations = {
   },
   async search(workspace, query, options) {
     const kinds = options?.kinds?.map((kind) => kindOf(kind, workspace.get(plugins).schemas.length > 0));
-    const { results, problems } = await workspace.get(memorySearch).search(query, { ...options, kinds });
+    const { results, problems, partial } = await workspace.get(memorySearch).search(query, { ...options, kinds });
     problems.forEach(warn);
-    return results;
+    if (!partial) return results;
+    warn(`${partialNote(partial)} Pass { wait: true } to search all.`);
+    return Object.assign(results, { partial });
   },
   async sync(workspace, options) {
     const { sync } = await import("@cpr-memory/core/app/sync");

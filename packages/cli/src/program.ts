@@ -1,9 +1,8 @@
-import { CprError, isExpected, messageOf, VERSION } from "@cpr-memory/core/kit";
-import { background } from "@cpr-memory/core/workspace";
+import { VERSION } from "@cpr-memory/core/kit";
 import { Command, CommanderError, Option } from "commander";
 import { ALIASES, CATALOG } from "./catalog.ts";
-import { type DefineCommand, opened, withExamples } from "./command.ts";
-import { warn } from "./terminal/output.ts";
+import { type DefineCommand, withExamples } from "./command.ts";
+import { invoke } from "./invocation.ts";
 
 /** A script may pass `--yes` to any command, without knowing which of them ask. */
 function acceptYes(command: Command): void {
@@ -44,23 +43,16 @@ export async function buildProgram(wanted: (name: string) => boolean): Promise<C
   return program;
 }
 
-function exitCodeFor(error: unknown): number {
-  // Commander has printed its own message or help.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  if (isExpected(error)) warn(messageOf(error));
-  else warn(`This is a bug in cpr ${VERSION}. Please report it.\n${error instanceof Error ? error.stack : error}`);
-  return error instanceof CprError ? error.exitCode : 1;
-}
-
-export async function run(args: string[]): Promise<void> {
+export function run(args: string[]): Promise<void> {
   // A reader such as `head` may close the pipe early.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
-  try {
+  return invoke(async () => {
     const named = args[0] === "help" ? args[1] : args[0];
     const program = await buildProgram((name) => name === named || (named !== undefined && ALIASES[name] === named));
-    await program.parseAsync(args, { from: "user" });
-  } catch (error) {
-    process.exitCode = exitCodeFor(error);
-  }
-  for (const workspace of opened) await workspace.get(background).afterChanges();
+    await program.parseAsync(args, { from: "user" }).catch((error) => {
+      // Commander has printed its own message or help.
+      if (!(error instanceof CommanderError)) throw error;
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+    });
+  });
 }

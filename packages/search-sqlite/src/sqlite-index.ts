@@ -14,16 +14,19 @@ import {
   stemmersFor,
   writeInPlace,
 } from "@cpr-memory/core/kit";
+import { dueForMerge } from "./postings/merge-plan.ts";
 import { Connection } from "./store/connection.ts";
 import { explained } from "./store/failures.ts";
 import { wordsToStem } from "./store/lexicon.ts";
 import { LAYOUT, TABLES } from "./store/schema.ts";
 import { search } from "./store/search.ts";
 import { porterStemmer } from "./store/stemmer.ts";
-import { prepareChange } from "./store/write.ts";
+import type { Writer } from "./store/write.ts";
 import type { Stem } from "./text/terms.ts";
 
 const IN_MEMORY = ":memory:";
+/** Characters in the largest segment that a merge makes. It holds the write lock for a second or two. */
+const MAX_SEGMENT = 32_000_000;
 
 /**
  * One SQLite file with a rollback journal. Its locks go when their process does, and unlike a write-ahead log it can
@@ -33,6 +36,7 @@ export class SqliteIndex implements SearchIndex {
   private readonly path: string;
   private readonly stem: Stem = porterStemmer();
   private open: { connection: Connection; seen: string } | undefined;
+  private writer: Writer | undefined;
   /** Differs after each erasure. */
   private generation: string | undefined;
 
@@ -48,14 +52,18 @@ export class SqliteIndex implements SearchIndex {
       if (layout !== LAYOUT && layout !== 0) throw new IndexDamaged(`${this.path} is from another version of cpr`);
       const [row] = connection.rows<[string, string | null]>("SELECT generation, state FROM meta");
       if (!row) throw new IndexDamaged(`${this.path} is damaged`);
+      if (this.generation !== row[0]) this.writer = undefined;
       this.generation = row[0];
       return row[1] ?? undefined;
     });
   }
 
-  async versions(folder: string): Promise<Map<string, string>> {
-    const sql = "SELECT json_group_array(json_array(name, version)) FROM sources WHERE folder = ?";
-    return this.within("DEFERRED", (connection) => new Map(JSON.parse(connection.value<string>(sql, folder) ?? "[]")));
+  async versions(folder: string, names?: string[]): Promise<Map<string, string>> {
+    const [where, value] = names
+      ? ["name IN (SELECT value FROM json_each(?))", JSON.stringify(names)]
+      : ["folder = ?", folder];
+    const sql = `SELECT json_group_array(json_array(name, version)) FROM sources WHERE ${where}`;
+    return this.within("DEFERRED", (connection) => new Map(JSON.parse(connection.value<string>(sql, value) ?? "[]")));
   }
 
   async problems(): Promise<string[]> {
@@ -64,7 +72,20 @@ export class SqliteIndex implements SearchIndex {
   }
 
   async apply(change: IndexChange): Promise<void> {
-    this.within("IMMEDIATE", prepareChange(change, this.stem));
+    // A search that finds nothing changed does not load the code that writes.
+    const { Writer } = await import("./store/write.ts");
+    const writer = this.writer ?? new Writer(this.stem);
+    // After a failure it would not tell again of the spellings that were lost.
+    this.writer = undefined;
+    this.within("IMMEDIATE", writer.prepare(change));
+    if (writer.isWorthKeeping) this.writer = writer;
+  }
+
+  async compact(): Promise<void> {
+    const due = (connection: Connection): number[] => dueForMerge(connection, MAX_SEGMENT);
+    if (this.within("DEFERRED", due).length === 0) return;
+    const { merge } = await import("./postings/segments.ts");
+    this.within("IMMEDIATE", (connection) => merge(connection, due(connection)));
   }
 
   async search(query: Query): Promise<Hit[]> {
@@ -74,6 +95,7 @@ export class SqliteIndex implements SearchIndex {
 
   /** The file is emptied, not deleted: a deleted one stays on disk for as long as an MCP server has it open. */
   async erase(): Promise<void> {
+    this.writer = undefined;
     if (this.path !== IN_MEMORY && fingerprint(this.path) !== "absent") {
       const empty = (): void => {
         ifPresent(() => truncateSync(this.path));

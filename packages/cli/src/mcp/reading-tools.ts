@@ -4,6 +4,7 @@ import {
   memorySearch,
   mentionOf,
   missingNote,
+  partialNote,
   periodOf,
   type SearchResult,
   viewer,
@@ -44,7 +45,7 @@ export const search: Tool = defineTool({
   alwaysLoad: true,
   async run(workspace, { query, limit = DEFAULT_RESULTS, kind, file, since }) {
     const { root } = workspace.get(project);
-    const { results, problems } = await workspace.get(memorySearch).search(query, {
+    const { results, problems, partial } = await workspace.get(memorySearch).search(query, {
       limit: Math.min(limit, MAX_RESULTS),
       kinds: kind ? kind.split(",").map((each) => kindOf(each, workspace.get(plugins).schemas.length > 0)) : undefined,
       file: file ? mentionOf(file, root, root) : undefined,
@@ -53,7 +54,8 @@ export const search: Tool = defineTool({
     const { kept } = fitting(results.map(describe));
     const left = results.length - kept.length;
     return [
-      ...(results.length > 0 ? kept : ["Nothing in memory matches."]),
+      ...(partial ? [`(${partialNote(partial)} Ask again later for older sessions.)`] : []),
+      ...(results.length > 0 ? kept : [`Nothing in ${partial ? "those" : "memory"} matches.`]),
       ...(left > 0 ? [`(${counted(left, "more hit")} did not fit. Narrow the query.)`] : []),
       ...problems.slice(0, 1).map((problem) => `(${counted(problems.length, "problem")}: ${shorten(problem, 200)})`),
     ].join("\n");

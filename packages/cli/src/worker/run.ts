@@ -1,7 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { worker } from "@cpr-memory/core/app/worker";
 import { findProject } from "@cpr-memory/core/kit";
-import { approval, FailureLog, JobQueue, unattended, WORKER_LIFETIME_MS, WorkerSlot } from "@cpr-memory/core/workspace";
+import {
+  approval,
+  background,
+  FailureLog,
+  JobQueue,
+  unattended,
+  WORKER_LIFETIME_MS,
+  WorkerSlot,
+} from "@cpr-memory/core/workspace";
 import { open } from "../built-in-plugins.ts";
 
 /** The client writes a turn to its transcript a moment after the hook. A burst of hooks also becomes one round. */
@@ -38,9 +46,15 @@ export async function runWorker(): Promise<void> {
     return end();
   };
   process.on("uncaughtException", fail);
+  const isOld = (): boolean => performance.now() > WORKER_LIFETIME_MS / 2;
   do {
-    while (queue.waiting().length > 0) if (!(await round(queue, slot).catch(fail))) end();
+    while (queue.waiting().length > 0 && !isOld()) if (!(await round(queue, slot).catch(fail))) end();
     slot.release();
+    // Long work, such as a large index, goes on in a new worker and is not cut off with this one.
+    if (isOld() && queue.waiting().length > 0) {
+      await (await open(".", unattended(process.env))).get(background).handOver({ type: "changed" });
+      break;
+    }
     // A hook may have added a job just before the slot was free, and so started nobody.
   } while (queue.waiting().length > 0 && slot.claim(process.pid));
   process.exit(0);

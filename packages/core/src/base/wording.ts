@@ -20,6 +20,8 @@ export function shorten(text: string, length: number): string {
 
 /** Without terminal escapes, control characters and text-direction overrides. Memory may come from anyone. */
 export function printable(text: string): string {
+  // The two patterns below take a millisecond to compile, and most text has nothing for them.
+  if (!/[^\t\n -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]/.test(text)) return text;
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }
 

@@ -80,6 +80,8 @@ export interface Query extends Filters {
 
 export interface Hit extends Omit<Unit, "context" | "zones"> {
   source: string;
+  /** The source's. Given it, cpr reads a file again that has changed, and so never shows what was taken out. */
+  version?: string;
   /** The line of the best match. */
   matchLine: number;
   mark?: Zone["mark"];
@@ -97,11 +99,13 @@ export interface Hit extends Omit<Unit, "context" | "zones"> {
 export interface SearchIndex {
   /** The caller's note of what has been indexed. */
   state(): Promise<string | undefined>;
-  /** The version of each source in a folder, by name. */
-  versions(folder: string): Promise<Map<string, string>>;
+  /** The version of each source in a folder, by name. Given `names`, it may leave the others out. */
+  versions(folder: string, names?: string[]): Promise<Map<string, string>>;
   problems(): Promise<string[]>;
   /** Whole or not at all. It throws `IndexErased` if the index was erased since `state` was last called. */
   apply(change: IndexChange): Promise<void>;
+  /** Upkeep that no search should wait for. The background worker calls it after each refresh. */
+  compact?(): Promise<void>;
   /** Best first, one hit for each group. No text is a syntax error. */
   search(query: Query): Promise<Hit[]>;
   /** Leaves the index empty, with no byte of its text on disk, even if it is damaged or open elsewhere. */

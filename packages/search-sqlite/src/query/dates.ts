@@ -36,7 +36,9 @@ export function datesIn(query: string, today: string): string[][] {
   for (const [, year = "", month = "", date] of text.matchAll(/\b(\d{4})-(\d\d)(?:-(\d\d))?\b/g)) {
     found.push(...period(year, month, date));
   }
-  for (const [, lead, before, name = "", after, year = ""] of text.matchAll(WRITTEN)) {
+  // Compiling the pattern takes a while, and few queries name a month.
+  const written = MONTHS.some((month) => text.includes(month.slice(0, 3))) ? text.matchAll(WRITTEN) : [];
+  for (const [, lead, before, name = "", after, year = ""] of written) {
     // Alone, "may" and "march" are verbs.
     if (!lead && !before && !after && !year) continue;
     const month = MONTHS.findIndex((pattern) => pattern.startsWith(name.slice(0, 3))) + 1;

@@ -35,6 +35,8 @@ const PASSAGE_K1 = 0.6;
 /** About 80 words: a paragraph, or a question with its answer. */
 const PASSAGE_LENGTH = 400;
 const PASSAGE_WEIGHT = 1;
+/** How likely a long unit's best passage is to have a concept that the unit has. */
+const IN_BEST_PASSAGE = 0.5;
 /** Two matches are close with up to two or three words between them. */
 const CLOSE_GAP = 16;
 const CLOSE_WEIGHT = 0.3;
@@ -76,6 +78,17 @@ function matchesIn(text: string, concepts: Concept[]): Match[] {
 
 function saturated(count: number, k: number, lengthNorm = 1): number {
   return (count * (k + 1)) / (count + k * lengthNorm);
+}
+
+/** Whether all of a unit of this length is one passage, as an entry or a lesson is. */
+export function isShort(length: number): boolean {
+  return length <= PASSAGE_LENGTH;
+}
+
+/** What `rank` is likely to give for each of a concept's weight, knowing only how often a unit has it. */
+export function estimate(count: number, length: number, typicalLength: number): number {
+  const inPassage = length <= PASSAGE_LENGTH ? saturated(count, PASSAGE_K1) : IN_BEST_PASSAGE;
+  return saturated(count, K1, 1 - B + (B * length) / typicalLength) + PASSAGE_WEIGHT * inPassage;
 }
 
 /** The line among these matches that holds the most of the query. */

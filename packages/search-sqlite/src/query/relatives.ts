@@ -44,25 +44,23 @@ function isPartOf(word: string, other: string): boolean {
   return other.length >= MIN_PART && [other, ...cores(other, MIN_CUT_PART)].some((part) => holds(word, part));
 }
 
+/** What every form keeps of a stem. */
+const openingOf = (stem: string): string => stem.slice(0, Math.max(stem.length - 1, MIN_STEM));
+const withoutEnding = (word: string): string => word.slice(0, Math.max(word.length - MAX_ENDING, MIN_PART));
+
 /** Looser than English bears, where "status" would find "static". */
 function differInEnding(word: string, other: string): boolean {
-  const opening = word.slice(0, Math.max(word.length - MAX_ENDING, MIN_PART));
+  const opening = withoutEnding(word);
   return opening.length >= MIN_PART && other.startsWith(opening) && other.length <= opening.length + MAX_ENDING;
 }
 
-/** The lines that `pattern` is found in. One pass over one text is many times quicker than a test of each word. */
-function linesWith(text: string, pattern: RegExp): string[] {
-  const lines: string[] = [];
-  for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
-    const end = text.indexOf("\n", found.index);
-    lines.push(text.slice(text.lastIndexOf("\n", found.index) + 1, end));
-    pattern.lastIndex = end;
-  }
-  return lines;
-}
+/**
+ * The known words that hold one of `parts` or begin with one of `openings`.
+ * Each is given as it is indexed, then after a space in its spelling if that differs.
+ */
+export type Lookup = (like: { parts: string[]; openings: string[] }) => string[];
 
-/** `known` has a line for each word: the word as it is indexed, then a space and its spelling if that differs. */
-export function relativesOf(written: string, known: string, stemmers: Stemmer[]): Relatives {
+export function relativesOf(written: string, lookup: Lookup, stemmers: Stemmer[]): Relatives {
   const word = fold(written);
   if (word.length < MIN_STEM || /\d/.test(word)) return { forms: [], kin: [] };
   const shortest = ABJAD.test(word) ? MIN_STEM : MIN_PART;
@@ -70,17 +68,17 @@ export function relativesOf(written: string, known: string, stemmers: Stemmer[])
     .map((stemmer) => ({ stemmer, stem: fold(stemmer(written)) }))
     .filter(({ stem }) => stem.length >= MIN_STEM);
   const parts = [...new Set([...cores(word, shortest), ...stems.map(({ stem }) => stem)])];
-  // A word of the same stem opens as the stem does, and a part of this word opens with some stretch of it.
-  const openings = [...stems.map(({ stem }) => stem.slice(0, MIN_STEM)), ...stretches(word, shortest)];
-  const anchor = HEBREW.test(word) ? "" : "^";
-  const pattern = new RegExp([...parts, `${anchor}(?:${[...new Set(openings)].join("|")})`].join("|"), "gm");
   const found: Relatives = { forms: [], kin: [] };
   if (parts.length === 0) return found;
+  const openings = [...stems.map(({ stem }) => openingOf(stem)), withoutEnding(word)];
+  const own = stretches(word, shortest);
+  // A word of the same stem opens as the stem does, and a part of this word opens with some stretch of it.
+  const like = HEBREW.test(word) ? { parts: [...parts, ...own], openings } : { parts, openings: [...openings, ...own] };
 
-  for (const line of linesWith(known, pattern)) {
+  for (const line of lookup(like)) {
     const [other = "", spelling = other] = line.split(" ");
     const isForm = ({ stemmer, stem }: (typeof stems)[number]): boolean =>
-      other.includes(stem.slice(0, Math.max(stem.length - 1, MIN_STEM))) && fold(stemmer(spelling)) === stem;
+      other.includes(openingOf(stem)) && fold(stemmer(spelling)) === stem;
     if (other === word) continue;
     if (stems.some(isForm)) found.forms.push(other);
     else if (

@@ -1,7 +1,7 @@
 import type { Hit } from "@cpr-memory/core/kit";
 import { BASE_FORMS } from "../text/english.ts";
 import type { Stem } from "../text/terms.ts";
-import { wordsOf } from "../text/words.ts";
+import { type Word, wordsOf } from "../text/words.ts";
 import type { Concept } from "./concepts.ts";
 
 /** About the passage that is ranked, so that the answer is shown with the words that found it. */
@@ -21,19 +21,23 @@ function spansIn(text: string, concepts: Concept[], stem: Stem): Span[] {
   );
   // Stemming is a call into SQLite, and most words cannot match anyway.
   const termOf = (word: string): string => (initials.has(word.slice(0, 2)) || BASE_FORMS.has(word) ? stem(word) : word);
-  const words = wordsOf(text).map((word) => ({ ...word, text: termOf(word.text) }));
+  const words = wordsOf(text);
+  for (const word of words) word.text = termOf(word.text);
   const inRow = words.filter(({ extra }) => !extra);
   const spans: Span[] = [];
   concepts.forEach(({ phrases }, concept) => {
     for (const { terms, open } of phrases) {
       const among = terms.length > 1 ? inRow : words;
-      among.forEach(({ start }, index) => {
-        const isAt = (term: string, offset: number): boolean | undefined =>
-          open && offset === terms.length - 1
-            ? among[index + offset]?.text.startsWith(term)
-            : among[index + offset]?.text === term;
-        if (terms.every(isAt)) spans.push({ start, end: among[index + terms.length - 1]?.end ?? start, concept });
-      });
+      const [first = ""] = terms;
+      for (let index = 0; index < among.length; index++) {
+        const { text: own, start } = among[index] as Word;
+        if (own === first || (open && own.startsWith(first))) {
+          const row = among.slice(index, index + terms.length);
+          const isAt = (term: string, offset: number): boolean | undefined =>
+            open && offset === terms.length - 1 ? row[offset]?.text.startsWith(term) : row[offset]?.text === term;
+          if (terms.every(isAt)) spans.push({ start, end: row.at(-1)?.end ?? start, concept });
+        }
+      }
     }
   });
   return spans.sort((a, b) => a.start - b.start);

@@ -1,28 +1,10 @@
-import { createRequire } from "node:module";
-import { IndexUnavailable } from "@cpr-memory/core/kit";
 import type Database from "libsql";
+import { driver } from "./driver.ts";
 
-export type Value = string | number | null;
+export type Value = string | number | Buffer | null;
 
 /** A writer holds the file for one batch, which takes far less. */
 const BUSY_MS = 30_000;
-
-/** Loaded late, since its binary is an optional package that some systems lack, and an index is erased without it. */
-function driver(): typeof Database {
-  try {
-    return createRequire(import.meta.filename)("libsql");
-  } catch (cause) {
-    const [reason] = String(cause instanceof Error ? cause.message : cause).split("\n");
-    const system = `${process.platform}-${process.arch}`;
-    const mend =
-      system === "win32-arm64"
-        ? "There is none for Windows on Arm: install cpr with the x64 build of Node, which Windows 11 runs."
-        : "Install cpr again, with this Node and without --omit=optional.";
-    throw new IndexUnavailable(`Search needs libsql's binary for ${system}, which does not load (${reason}). ${mend}`, {
-      cause,
-    });
-  }
-}
 
 /** A database with its prepared statements. */
 export class Connection {
@@ -33,7 +15,8 @@ export class Connection {
 
   constructor(path: string) {
     this.database = new (driver())(path);
-    this.exec(`PRAGMA busy_timeout = ${BUSY_MS}`);
+    // A write that spills to the file locks readers out until it ends. This way they wait only for its commit.
+    this.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA cache_spill = OFF`);
   }
 
   exec(sql: string): void {
@@ -41,16 +24,16 @@ export class Connection {
   }
 
   run(sql: string, ...values: Value[]): void {
-    this.prepared(sql).run(values);
+    this.prepared(sql, false).run(values);
   }
 
   /** Always read to the end: a statement that is left open keeps its lock on the file. */
   rows<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.prepared(sql).raw().all(values) as Row[];
+    return this.prepared(sql).all(values) as Row[];
   }
 
   value<T>(sql: string, ...values: Value[]): T | undefined {
-    return (this.prepared(sql).raw().get(values) as [T] | undefined)?.[0] ?? undefined;
+    return (this.prepared(sql).get(values) as [T] | undefined)?.[0] ?? undefined;
   }
 
   transaction<T>(mode: "DEFERRED" | "IMMEDIATE", work: () => T): T {
@@ -75,8 +58,11 @@ export class Connection {
     this.database.close();
   }
 
-  private prepared(sql: string): Database.Statement {
-    const statement = this.statements.get(sql) ?? this.database.prepare(sql);
+  private prepared(sql: string, reads = true): Database.Statement {
+    let statement = this.statements.get(sql);
+    if (statement) return statement;
+    statement = this.database.prepare(sql);
+    if (reads) statement.raw();
     this.statements.set(sql, statement);
     return statement;
   }

@@ -1,6 +1,7 @@
 import type { Stemmers } from "@cpr-memory/core/kit";
-import type { Lexicon, Phrase } from "../query/concepts.ts";
-import { relativesOf } from "../query/relatives.ts";
+import type { PostingsReader } from "../postings/reader.ts";
+import type { Lexicon } from "../query/concepts.ts";
+import { type Lookup, relativesOf } from "../query/relatives.ts";
 import { allowedEdits, nearest } from "../query/spelling.ts";
 import { STOP_WORDS } from "../text/english.ts";
 import type { Stem } from "../text/terms.ts";
@@ -10,16 +11,13 @@ import type { Connection, Value } from "./connection.ts";
 const MAX_GUESSES = 10;
 const MAX_STEMMED = 50;
 const MIN_ENDING = 6;
-const OTHER_WORDS =
-  "SELECT group_concat(word || coalesce(' ' || spelling, '') || char(10), '') FROM words WHERE english < 0";
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 
-/** An FTS5 expression for any of the phrases. Terms hold no quotes, so nothing that was typed is read as syntax. */
-export function anyOf(phrases: Phrase[]): string {
-  return `(${phrases.map(({ terms, open }) => `"${terms.join(" ")}"${open ? "*" : ""}`).join(" OR ")})`;
-}
+/** An FTS5 expression for words that hold any of these. No word has a quote, so nothing typed is read as syntax. */
+const holding = (parts: string[]): string => [...new Set(parts)].map((part) => `"${part}"`).join(" OR ");
+const HOLDS = "word IN (SELECT word FROM word_parts(?1))";
 
-/** `{` sorts after every letter. */
+/** `{` sorts after every letter of ASCII. */
 const BEGINS = "word >= ?1 AND word < ?1 || '{'";
 
 function wordsWhere(connection: Connection, where: string, ...values: Value[]): string[] {
@@ -47,30 +45,41 @@ function near(connection: Connection, word: string): string[] {
   return nearest(word, candidates).slice(0, MAX_GUESSES);
 }
 
+function endingIn(connection: Connection, word: string): string[] {
+  if (word.length < MIN_ENDING) return [];
+  return wordsWhere(connection, `${HOLDS} AND word GLOB '*' || ?2`, holding([word]), word).slice(0, MAX_GUESSES);
+}
+
+function otherWords(connection: Connection, { parts, openings }: Parameters<Lookup>[0]): string[] {
+  const select = `SELECT group_concat(word || coalesce(' ' || spelling, ''), char(10)) FROM (
+    SELECT word, spelling FROM words WHERE english < 0 AND ${HOLDS}
+    UNION SELECT word, spelling FROM json_each(?2) CROSS JOIN words
+    WHERE english < 0 AND word >= value AND word < value || char(0x10ffff))`;
+  return connection.value<string>(select, holding(parts), JSON.stringify([...new Set(openings)]))?.split("\n") ?? [];
+}
+
 /** The query's words that are not known as English, and that some word of another language is at all like. */
 export function wordsToStem(connection: Connection, query: string): string[] {
   const words = wordsOf(query.replace(/\s/g, " ")).map(({ text }) => text);
-  const select = `SELECT value FROM json_each(?)
-    WHERE NOT EXISTS (SELECT 1 FROM words WHERE word = value AND english > 0) AND (value > '{' OR EXISTS (
-      SELECT 1 FROM words WHERE english < 0 AND (substr(word, 1, 3) = substr(value, 1, 3) OR instr(word, substr(value, 1, 4)))
-    ))`;
+  const some = (where: string, value: string): boolean =>
+    connection.value(`SELECT 1 FROM words WHERE ${where} LIMIT 1`, value) !== undefined;
+  const isWorthIt = (word: string): boolean =>
+    !some("english > 0 AND word = ?", word) &&
+    (word > "{" ||
+      some(`english < 0 AND ${BEGINS}`, word.slice(0, 3)) ||
+      some(`english < 0 AND ${HOLDS}`, holding([word.slice(0, 4)])));
   const asked = [...new Set(words)].filter((word) => !STOP_WORDS.has(word) && !isUnspaced(word));
-  return connection.rows<[string]>(select, JSON.stringify(asked.slice(0, MAX_STEMMED))).flat();
+  return asked.slice(0, MAX_STEMMED).filter(isWorthIt);
 }
 
-export function lexiconOf(connection: Connection, stem: Stem, stemmers: Stemmers): Lexicon {
-  let others: string | undefined;
+export function lexiconOf(connection: Connection, postings: PostingsReader, stem: Stem, stemmers: Stemmers): Lexicon {
   return {
     stem,
-    count: (phrases) =>
-      connection.value<number>("SELECT count(*) FROM postings WHERE postings MATCH ?", anyOf(phrases)) ?? 0,
+    count: (phrases) => postings.matches(phrases).places.length,
     near: (word) => near(connection, word),
     completions: (word) => completions(connection, word),
-    endingIn: (word) =>
-      word.length < MIN_ENDING ? [] : wordsWhere(connection, "word GLOB '*' || ?", word).slice(0, MAX_GUESSES),
-    relatives: (written) => {
-      others ??= connection.value<string>(OTHER_WORDS) ?? "";
-      return relativesOf(written, others, stemmers.get(fold(written)) ?? []);
-    },
+    endingIn: (word) => endingIn(connection, word),
+    relatives: (written) =>
+      relativesOf(written, (like) => otherWords(connection, like), stemmers.get(fold(written)) ?? []),
   };
 }

@@ -1,15 +1,18 @@
 import type { Hit, Query, Stemmers, Unit } from "@cpr-memory/core/kit";
+import { PostingsReader, placesIn } from "../postings/reader.ts";
+import { Candidates } from "../query/candidates.ts";
 import { type Concept, QueryReader } from "../query/concepts.ts";
 import { type Collection, type Ranking, rank, rarity } from "../query/rank.ts";
 import { snippetOf } from "../query/snippet.ts";
 import type { Stem } from "../text/terms.ts";
-import { candidates, newest } from "./candidates.ts";
 import type { Connection } from "./connection.ts";
 import { lexiconOf } from "./lexicon.ts";
 
 /** How many units beyond the limit get a closer look. */
 const SPARE_CANDIDATES = 30;
 const MAX_CANDIDATES = 4000;
+/** Enough for all the parts of the last day's sessions, so that each is listed by its first. */
+const SPARE_NEWEST = 500;
 
 type Ranked = Ranking & { id: number };
 type Placed = Ranked & { origin: string | null };
@@ -23,17 +26,11 @@ function withOrigins(groups: Map<string, Placed>): Ranked[] {
   return [...groups.values()].map((each) => ({ ...each, score: scoreOf(each) })).sort((a, b) => b.score - a.score);
 }
 
-function collectionOf(connection: Connection): Collection {
-  const [[units, typical] = [0, 1]] = connection.rows<[number, number]>(
-    "SELECT units, squares / max(length, 1) FROM meta",
-  );
-  return { units, typicalLength: Math.max(typical, 1) };
-}
-
 /** The best unit of each group, best first. Of two that score the same, the newer comes first. */
 function bestOfGroups(
   connection: Connection,
-  query: Query,
+  candidates: Candidates,
+  limit: number,
   concepts: Concept[],
   weights: number[],
   collection: Collection,
@@ -41,10 +38,10 @@ function bestOfGroups(
   const select = `SELECT id, grp, origin, zones, context, terms FROM units JOIN texts USING (id)
     WHERE id IN (SELECT value FROM json_each(?)) ORDER BY day DESC, source DESC, id`;
   // One long session can fill the list with its parts.
-  for (let wanted = query.limit + SPARE_CANDIDATES; ; wanted *= 4) {
-    const ids = candidates(connection, concepts, query, wanted);
+  for (let wanted = limit + SPARE_CANDIDATES; ; wanted *= 4) {
+    const { short, long } = candidates.likeliest(wanted);
     const ranked = connection
-      .rows<[number, string, string | null, string, string, string]>(select, JSON.stringify(ids))
+      .rows<[number, string, string | null, string, string, string]>(select, JSON.stringify([...short, ...long]))
       .map(([id, group, origin, zones, context, terms]) => ({
         id,
         group,
@@ -54,42 +51,59 @@ function bestOfGroups(
       .sort((a, b) => b.score - a.score);
     const groups = new Map<string, Placed>();
     for (const each of ranked) if (!groups.has(each.group)) groups.set(each.group, each);
-    if (groups.size >= query.limit || ids.length < wanted || wanted >= MAX_CANDIDATES) {
-      return withOrigins(groups).slice(0, query.limit);
+    const isEnough = (ids: number[]): boolean =>
+      ids.length < wanted ||
+      new Set(ranked.filter(({ id }) => ids.includes(id)).map(({ group }) => group)).size >= limit;
+    if ((isEnough(short) && isEnough(long)) || wanted >= MAX_CANDIDATES) return withOrigins(groups).slice(0, limit);
+  }
+}
+
+/** The first unit of each of the newest groups. */
+function newestOfGroups(connection: Connection, candidates: Candidates, limit: number): Ranked[] {
+  const select = `SELECT min(id) FROM units WHERE id IN (SELECT value FROM json_each(?))
+    GROUP BY grp ORDER BY max(day) DESC, 1 DESC`;
+  for (let wanted = limit + SPARE_NEWEST; ; wanted *= 4) {
+    const ids = candidates.newest(wanted);
+    const firsts = connection.rows<[number]>(select, JSON.stringify(ids));
+    if (firsts.length >= limit || ids.length < wanted) {
+      return firsts.slice(0, limit).map(([id]) => ({ id, score: 0, zone: 0, line: 0 }));
     }
   }
 }
 
-/** FTS5 finds the likely units, and `rank` then reads each of them. */
+/** The postings give the likely units, and `rank` then reads each of them. */
 export function search(connection: Connection, query: Query, stem: Stem, stemmers: Stemmers): Hit[] {
-  const asked = new QueryReader(lexiconOf(connection, stem, stemmers)).read(query.text, query.today);
+  const collection = placesIn(connection);
+  const postings = new PostingsReader(connection, collection);
+  const asked = new QueryReader(lexiconOf(connection, postings, stem, stemmers)).read(query.text, query.today);
   if (asked.some(({ required, units }) => required && units === 0)) return [];
   const concepts = asked.filter(({ units }) => units > 0);
   if (concepts.length === 0 && query.text.trim() !== "") return [];
 
-  const collection = collectionOf(connection);
   const weights = concepts.map((concept) => rarity(concept, collection));
   // As a share of all that was asked for, a score means the same in a small index as in a large one.
   const scale = asked.reduce((sum, concept) => sum + rarity(concept, collection), 0) || 1;
+  const candidates = new Candidates(postings, query, concepts, weights);
   const ranked =
     concepts.length > 0
-      ? bestOfGroups(connection, query, concepts, weights, collection)
-      : newest(connection, query, query.limit).map((id) => ({ id, score: 0, zone: 0, line: 0 }));
+      ? bestOfGroups(connection, candidates, query.limit, concepts, weights, collection)
+      : newestOfGroups(connection, candidates, query.limit);
+  const select =
+    "SELECT source, version, unit FROM units JOIN texts USING (id) JOIN sources ON name = source WHERE id = ?";
 
   return ranked.flatMap(({ id, score, zone, line }) =>
-    connection
-      .rows<[string, string]>("SELECT source, unit FROM units JOIN texts USING (id) WHERE id = ?", id)
-      .map(([source, stored]): Hit => {
-        const { zones, context: _context, ...unit }: Unit = JSON.parse(stored);
-        const shown = snippetOf(unit.text, line, { concepts, weights, stem });
-        return {
-          ...unit,
-          ...shown,
-          source,
-          matchLine: unit.line + line,
-          mark: zones[zone]?.mark,
-          score: score / scale,
-        };
-      }),
+    connection.rows<[string, string, string]>(select, id).map(([source, version, stored]): Hit => {
+      const { zones, context: _context, ...unit }: Unit = JSON.parse(stored);
+      const shown = snippetOf(unit.text, line, { concepts, weights, stem });
+      return {
+        ...unit,
+        ...shown,
+        source,
+        version,
+        matchLine: unit.line + line,
+        mark: zones[zone]?.mark,
+        score: score / scale,
+      };
+    }),
   );
 }

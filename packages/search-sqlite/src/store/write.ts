@@ -1,86 +1,82 @@
-import type { IndexChange, Source, Unit } from "@cpr-memory/core/kit";
-import { dayTerms, type Stem, termLines } from "../text/terms.ts";
-import { Vocabulary } from "../text/vocabulary.ts";
+import type { IndexChange, Unit } from "@cpr-memory/core/kit";
+import { dueForMerge } from "../postings/merge-plan.ts";
+import { type Analysed, draftsOf, merge, vacate, writeSegment } from "../postings/segments.ts";
+import { Analyser } from "../text/analyser.ts";
+import { tagsOf } from "../text/tags.ts";
+import { dayTerms, type Stem } from "../text/terms.ts";
 import type { Connection } from "./connection.ts";
-import { WEIGHT_STEPS } from "./schema.ts";
 
-interface Analysed {
-  unit: Unit;
-  terms: string;
-  context: string;
-  zones: { offset: number; weight: number }[];
-}
+type Incoming = Analysed & { source: string; unit: Unit };
+
+/** Characters that a write merges on its way. A search may be waiting for it, so more is left to `compact`. */
+const MAX_MERGED = 100_000;
+const MANY_SOURCES = 1000;
+const MAX_RUNS = 400_000;
 
 const ADD_WORDS = `INSERT INTO words SELECT key, value, NULL FROM json_each(?) WHERE true
   ON CONFLICT DO UPDATE SET english = english + excluded.english`;
 const ADD_SPELLINGS = "UPDATE words SET spelling = value FROM json_each(?) WHERE word = key AND spelling IS NULL";
+const NAMED = "IN (SELECT value FROM json_each(?))";
 
-function analyse(unit: Unit, stem: Stem, words: Vocabulary): Analysed {
-  const lines = termLines(unit.text, stem, words);
+function analyse(source: string, unit: Unit, analyser: Analyser): Incoming {
+  const terms = analyser.termsOf(unit.text);
   const offsets = [0];
-  for (const line of lines) offsets.push((offsets.at(-1) ?? 0) + line.length + 1);
+  for (let end = terms.indexOf("\n"); end >= 0; end = terms.indexOf("\n", end + 1)) offsets.push(end + 1);
   return {
+    source,
     unit,
-    terms: lines.join("\n"),
-    context: [...termLines(unit.context, stem, words), ...(unit.day ? dayTerms(unit.day) : [])].join(" "),
-    zones: unit.zones.map(({ line, weight }) => ({ offset: offsets[line - unit.line] ?? 0, weight })),
-  };
-}
-
-function count(connection: Connection, sign: 1 | -1, length: number): void {
-  const sql = "UPDATE meta SET units = units + ?1, length = length + ?1 * ?2, squares = squares + ?1 * ?2 * ?2";
-  connection.run(sql, sign, length);
-}
-
-function remove(connection: Connection, name: string): void {
-  const stored = "SELECT id, context, terms FROM units JOIN texts USING (id) WHERE source = ?";
-  for (const [id, context, terms] of connection.rows<[number, string, string]>(stored, name)) {
-    const sql = "INSERT INTO postings (postings, rowid, context, terms) VALUES ('delete', CAST(? AS INTEGER), ?, ?)";
-    connection.run(sql, id, context, terms);
-    connection.run("DELETE FROM texts WHERE id = ?", id);
-    connection.run("DELETE FROM units WHERE id = ?", id);
-    count(connection, -1, terms.length);
-  }
-  connection.run("DELETE FROM sources WHERE name = ?", name);
-}
-
-function insert(connection: Connection, source: Source, { unit, terms, context, zones }: Analysed): void {
-  const last = connection.value<number>("SELECT max(id) FROM units") ?? 0;
-  const weight = zones.reduce((sum, zone) => sum + zone.weight, 0) / zones.length;
-  const id = last - (last % WEIGHT_STEPS) + WEIGHT_STEPS + Math.min(Math.round(weight * 10), WEIGHT_STEPS - 1);
-  const { group, kind, level, author, branch = null, day = null, origin = null } = unit;
-  const files = unit.files.map((path) => `/${path}/`).join("\n");
-  const row = [id, source.name, group, kind, level, author?.toLowerCase() ?? null, branch, day, files, origin];
-  connection.run("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", ...row);
-  connection.run(
-    "INSERT INTO texts VALUES (?, ?, ?, ?, ?)",
-    id,
-    JSON.stringify(zones),
-    context,
     terms,
-    JSON.stringify(unit),
-  );
-  connection.run("INSERT INTO postings (rowid, context, terms) VALUES (CAST(? AS INTEGER), ?, ?)", id, context, terms);
-  count(connection, 1, terms.length);
+    context: [analyser.termsOf(unit.context), ...(unit.day ? dayTerms(unit.day) : [])].join(" "),
+    tags: tagsOf(unit),
+    zones: unit.zones.map(({ line, weight }) => ({ offset: offsets[line - unit.line] ?? 0, weight })),
+    day: unit.day ?? null,
+  };
 }
 
-/** Does the slow part of a change now, and returns the rest, which needs the write lock. */
-export function prepareChange(
-  { put = [], remove: gone = [], state }: IndexChange,
-  stem: Stem,
-): (connection: Connection) => void {
-  const words = new Vocabulary();
-  const sources = put.map((source) => ({ source, units: source.units.map((unit) => analyse(unit, stem, words)) }));
-  const { english, spellings } = words.lists();
-  return (connection) => {
-    for (const name of [...gone, ...put.map((source) => source.name)]) remove(connection, name);
-    for (const { source, units } of sources) {
-      const { name, folder, version, problem = null } = source;
-      connection.run("INSERT INTO sources VALUES (?, ?, ?, ?)", name, folder, version, problem);
-      for (const unit of units) insert(connection, source, unit);
-    }
-    connection.run(ADD_WORDS, english);
-    connection.run(ADD_SPELLINGS, spellings);
-    if (state !== undefined) connection.run("UPDATE meta SET state = ?", state);
-  };
+function remove(connection: Connection, names: string[]): void {
+  const list = JSON.stringify(names);
+  vacate(connection, connection.rows(`SELECT id, segment FROM units WHERE source ${NAMED}`, list));
+  connection.run(`DELETE FROM texts WHERE id IN (SELECT id FROM units WHERE source ${NAMED})`, list);
+  connection.run(`DELETE FROM units WHERE source ${NAMED}`, list);
+  connection.run(`DELETE FROM sources WHERE name ${NAMED}`, list);
+}
+
+function insert(connection: Connection, id: number, segment: number, incoming: Incoming): number {
+  const { source, unit, zones, context, tags, terms, day } = incoming;
+  const texts = [JSON.stringify(zones), context, tags, terms, JSON.stringify(unit)];
+  const row = [source, segment, unit.group, unit.origin ?? null, day];
+  connection.run("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?)", id, ...row);
+  connection.run("INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?)", id, ...texts);
+  return id;
+}
+
+export class Writer {
+  /** True in a large build, whose next batch will mostly have the same words. */
+  isWorthKeeping = false;
+  private readonly analyser: Analyser;
+
+  constructor(stem: Stem) {
+    this.analyser = new Analyser(stem);
+  }
+
+  /** Does the slow part of a change now, and returns the rest, which needs the write lock. */
+  prepare({ put = [], remove: gone = [], state }: IndexChange): (connection: Connection) => void {
+    const { analyser } = this;
+    const drafts = draftsOf(put.flatMap(({ name, units }) => units.map((unit) => analyse(name, unit, analyser))));
+    const { english, spellings } = analyser.vocabulary();
+    this.isWorthKeeping = put.length > MANY_SOURCES && analyser.size < MAX_RUNS;
+    return (connection) => {
+      if (state !== undefined) connection.run("UPDATE meta SET state = ?", state);
+      if (put.length + gone.length === 0) return;
+      remove(connection, [...gone, ...put.map(({ name }) => name)]);
+      for (const { name, folder, version, problem = null } of put) {
+        connection.run("INSERT INTO sources VALUES (?, ?, ?, ?)", name, folder, version, problem);
+      }
+      let id = connection.value<number>("SELECT max(id) FROM units") ?? 0;
+      for (const draft of drafts) writeSegment(connection, draft, (unit, at) => insert(connection, ++id, at, unit));
+      connection.run(ADD_WORDS, english);
+      connection.run(ADD_SPELLINGS, spellings);
+      merge(connection, dueForMerge(connection, MAX_MERGED));
+    };
+  }
 }

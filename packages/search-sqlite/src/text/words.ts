@@ -11,6 +11,8 @@ export interface Word {
 const MAX_WORD = 64;
 
 const ASCII_RUN = /[A-Za-z\d]+(?:'(?:[sdmt]|ll|re|ve)\b)?/g;
+/** Most words: nothing to split or take off. */
+const PLAIN = /^.[a-z\d]*$/;
 const ASCII_HUMP = /(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
 /** Scripts whose words are not set apart by spaces, and Korean, whose particles are joined on. */
@@ -18,6 +20,8 @@ const UNSPACED =
   "\\u0e01-\\u0e3a\\u0e40-\\u0e4e\\u0e81-\\u0ecd\\u1000-\\u103f\\u1100-\\u11ff\\u1780-\\u17d3\\u3005-\\u3007\\u3041-\\u309a\\u309d-\\u309f" +
   "\\u30a1-\\u30fa\\u30fc-\\u30ff\\u3131-\\u318e\\u3400-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9f\\u{20000}-\\u{323af}";
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
+/** Kana, Chinese characters and Korean syllables that have one code unit and one form. */
+const PLAIN_UNSPACED = /^[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff\uac00-\ud7a3]+$/;
 
 // Compiling Unicode classes takes milliseconds, which a search in ASCII should not pay.
 let anyRun: RegExp | undefined;
@@ -48,6 +52,13 @@ export function spellingOf({ start, end }: Word, line: string): string {
 
 /** Overlapping pairs of characters, since nothing shows where a word ends. The last character also stands alone. */
 function addPairs(run: string, at: number, words: Word[]): void {
+  if (PLAIN_UNSPACED.test(run)) {
+    for (let index = 0; index < run.length; index++) {
+      const text = run.slice(index, index + 2);
+      words.push({ text, start: at + index, end: at + index + text.length, extra: text.length < 2 && index > 0 });
+    }
+    return;
+  }
   // A character with its combining marks, or a Korean syllable in parts, as macOS writes them in file names.
   const characters = [...run.matchAll(/(?:[\u1100-\u115f][\u1160-\u11ff]+|.)[\u3099\u309a\uff9e\uff9f]*/gu)];
   const texts = characters.map(([character]) => character.normalize("NFKC"));
@@ -75,6 +86,10 @@ export function wordsOf(line: string): Word[] {
   for (const { 0: found, index } of line.matchAll(ascii || !anyRun ? ASCII_RUN : anyRun)) {
     if (isUnspaced(found)) {
       addPairs(found, index, words);
+      continue;
+    }
+    if (ascii && found.length <= MAX_WORD && PLAIN.test(found)) {
+      words.push({ text: found.toLowerCase(), start: index, end: index + found.length, extra: false });
       continue;
     }
     const run = found.replace(/['’](?:s|d|m|ll|re|ve)$/, "").replace(/['’]/, "");

@@ -56,7 +56,7 @@ const ARGUMENTS: Record<Method, Record<string, z.ZodType>> = {
   brief: { options: options({ budget: z.int().min(MIN_BUDGET), topic: text, full: flag }) },
   search: {
     query: text,
-    options: options({ limit: z.int().min(1).max(MAX_LIMIT), kinds: z.array(text), author: text }),
+    options: options({ limit: z.int().min(1).max(MAX_LIMIT), kinds: z.array(text), author: text, wait: flag }),
   },
   sync: { options: options({ pull: flag, dryRun: flag }) },
 };

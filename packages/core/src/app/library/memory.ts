@@ -52,8 +52,11 @@ export interface Memory {
   ): Promise<Recorded>;
   /** What `cpr resume` prints. It includes private memory. */
   brief(options?: { budget?: number; topic?: string; full?: boolean }): Promise<string>;
-  /** Best first. */
-  search(query: string, options?: { limit?: number; kinds?: string[]; author?: string }): Promise<SearchResult[]>;
+  /** Best first. While a large store is first indexed the list has `partial`, unless it is told to `wait`. */
+  search(
+    query: string,
+    options?: { limit?: number; kinds?: string[]; author?: string; wait?: boolean },
+  ): Promise<SearchResult[] & { partial?: { indexed: number; total: number } }>;
   /** Rejects if a space failed or is paused, once the others are synced. Conflicts are in the result. */
   sync(options?: { pull?: boolean; dryRun?: boolean }): Promise<SyncResult[]>;
 }

@@ -35,6 +35,7 @@ export async function searchAllProjects(
   // Each project's index also holds the user's own space.
   const found = new Map<string, SearchResult>();
   const problems = new Set<string>();
+  let partial: Found["partial"];
   for (const root of [...roots].filter((each) => existsSync(resolve(each, ".cpr")))) {
     try {
       const { project, approval, memory } = root === mainRoot ? current : await open(root);
@@ -42,7 +43,9 @@ export async function searchAllProjects(
         problems.add(`${root} was not searched: ${approval.reason}`);
         continue;
       }
-      const { results, problems: own } = await memory.search(query, options);
+      const { results, problems: own, partial: some } = await memory.search(query, options);
+      if (some)
+        partial = { indexed: some.indexed + (partial?.indexed ?? 0), total: some.total + (partial?.total ?? 0) };
       for (const problem of own) problems.add(`${root}: ${problem}`);
       for (const result of results) {
         const absolute = resolve(project.root, result.path);
@@ -56,5 +59,5 @@ export async function searchAllProjects(
     }
   }
   const ranked = [...found.values()].sort((a, b) => b.score - a.score || (b.date ?? "").localeCompare(a.date ?? ""));
-  return { results: ranked.slice(0, options.limit ?? DEFAULT_LIMIT), problems: [...problems] };
+  return { results: ranked.slice(0, options.limit ?? DEFAULT_LIMIT), problems: [...problems], partial };
 }

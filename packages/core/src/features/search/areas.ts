@@ -2,9 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { isExpected, messageOf } from "../../base/errors.ts";
 import { entriesIn } from "../../base/files/read.ts";
-import { belongsTo, isCorrections, isDerived, SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
-import type { MemoryFiles } from "../../workspace/memory/files.ts";
-import { isLeftover } from "../../workspace/memory/leftovers.ts";
+import type { FileRef, Space } from "../../model/spaces.ts";
 
 /** A file that is searched: one of memory, or one of the project's instruction and topic files. */
 export interface SearchedFile {
@@ -20,15 +18,24 @@ export interface Listing {
   problems: string[];
 }
 
+/** For an area that changes only together with session logs, so that the session catalog can say where to look. */
+export interface Follower {
+  /** The folder whose time shows that a file has come. */
+  top: string;
+  /** The files that may have changed with these logs, given how what is watched is `now`. Undefined if others may too. */
+  list(logs: FileRef[], now: Listing["watch"], moved: string[]): Listing | undefined;
+}
+
 /** Files that are listed together, so that a change in one place does not cost a look at 10,000 sessions. */
 export interface Area {
   name: string;
   root: string;
+  /** Sessions, conversations or events, of which there can be any number. Only these are left to the background. */
+  isHistory?: boolean;
   list(): Listing | Promise<Listing>;
+  follower?: Follower;
 }
 
-/** Of the folders in `raw/`, one for each session, only the latest are watched. */
-const WATCHED_CONVERSATIONS = 16;
 const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|tgz|mp[34]|mov|db|sqlite)$/i;
 
 export const UNSETTLED = "unsettled";
@@ -57,6 +64,12 @@ export function versionOf(path: string): string {
     // Reading it will say what is wrong.
     return "unreadable";
   }
+}
+
+/** What a version tells of its file. One that is unsettled has just been written. */
+export function statsIn(version: string): { size: number; modified: number; changed: number } {
+  const [, size = 0, modified = Date.now(), changed = Date.now()] = version.split(":", 4).map(Number);
+  return { size, modified, changed };
 }
 
 /** Every file under `top`, and every folder as one to watch. Links are not followed. */
@@ -88,48 +101,4 @@ export function walk(
   };
   visit(top);
   return listing;
-}
-
-function areasOf(files: MemoryFiles, space: Space): Area[] {
-  const root = files.folder(space);
-  const sessions = vaultFolder(space, "sessions");
-  const apart = [sessions, vaultFolder(space, "events"), ...(space === "private" ? ["raw"] : [])];
-  const list = (top: string): Listing =>
-    walk(
-      space,
-      root,
-      top,
-      (path, name, siblings) =>
-        belongsTo(space, path) &&
-        !isLeftover(name, siblings) &&
-        !apart.includes(path) &&
-        !isDerived({ space, path }) &&
-        !isCorrections({ space, path }),
-    );
-
-  const rest = (): Listing => {
-    const listing = list("");
-    for (const [{ path }, version] of listing.files) {
-      if (!/^(?:vault|archive)\//.test(path)) listing.watch[join(root, path)] = version;
-    }
-    return listing;
-  };
-  // A conversation grows together with its digest, so the digests' folder stands in for all the older ones.
-  const conversations = (): Listing => {
-    const digests = versionOf(join(root, sessions));
-    const listing = list("raw");
-    const changed = (version: string): number => Number(version.split(":")[3] ?? Number.MAX_VALUE);
-    const [top, ...folders] = Object.entries(listing.watch);
-    const latest = folders.sort(([, a], [, b]) => changed(b) - changed(a)).slice(0, WATCHED_CONVERSATIONS);
-    if (top && top[1] !== "absent") latest.push([join(root, sessions), digests]);
-    return { ...listing, watch: Object.fromEntries(top ? [top, ...latest] : latest) };
-  };
-  return [
-    { name: space, root, list: rest },
-    ...apart.map((top) => ({ name: `${space}/${top}`, root, list: top === "raw" ? conversations : () => list(top) })),
-  ];
-}
-
-export function memoryAreas(files: MemoryFiles): Area[] {
-  return SPACES.flatMap((space) => areasOf(files, space));
 }

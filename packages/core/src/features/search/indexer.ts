@@ -6,16 +6,19 @@ import type { SearchIndex, Source } from "../../ports/search-index.ts";
 import { plugins } from "../../workspace/context.ts";
 import { Credits } from "../../workspace/memory/credits.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
-import { type Area, type Listing, nameOf, UNSETTLED, versionOf } from "./areas.ts";
+import { nameOf } from "./areas.ts";
+import { batchAfter, batchOf, bytesIn, type Due, dueIn, inOrder } from "./backlog.ts";
 import { type SearchedFiles, searchedFiles } from "./searched-files.ts";
+import { type Seen, Survey } from "./survey.ts";
 
-/** Characters of text in one write. Other processes wait for a write, and a killed one loses no more than this. */
-const BATCH = 1_000_000;
+/** Bytes of history that a search indexes before it answers, and how many it takes of more than that. */
+const AT_ONCE = 3_000_000;
+const TO_BEGIN = 300_000;
+/** A backlog that has not moved for this long is not being worked on. */
+const STALLED_MS = 60_000;
 
 /** Raise it with any change to how files become units. */
-const UNITS = 4;
-
-type Seen = Pick<Listing, "watch" | "problems"> & { root: string };
+const UNITS = 5;
 
 interface State {
   /** All that decides how files become units. With another, the index is built again. */
@@ -24,9 +27,24 @@ interface State {
 }
 
 export interface RefreshOptions {
-  /** Looks at every file, not only at what is watched. */
-  thorough?: boolean;
+  /** What to look at besides what is watched: every file of the areas that are due for it, or of all. */
+  look?: "due" | "all";
+  /** Whether history may be left for later: most of a large backlog, or what is left at this `performance.now()`. */
+  leave?: "backlog" | number;
   onProgress?(done: number, total: number): void;
+}
+
+/** How many files the index has, of those that it is to have. */
+export interface Progress {
+  indexed: number;
+  total: number;
+}
+
+export interface Refreshed {
+  /** A message for each file that could not be read. */
+  problems: string[];
+  /** Undefined if nothing was left for later. */
+  partial?: Progress;
 }
 
 function parseState(text: string | undefined): State | undefined {
@@ -38,9 +56,28 @@ function parseState(text: string | undefined): State | undefined {
   }
 }
 
-function holds(seen: Seen | undefined, { root }: Area): boolean {
-  const same = ([path, version]: [string, string]): boolean => version !== UNSETTLED && version === versionOf(path);
-  return seen?.root === root && Object.entries(seen.watch).every(same);
+/** Whether another process is getting through more history than a search would wait for. */
+function isBeingIndexed({ areas }: State): boolean {
+  const waiting = Object.values(areas).flatMap((seen) => seen.waiting ?? []);
+  const isMoving = waiting.some(({ since }) => Math.abs(Date.now() - since) < STALLED_MS);
+  return isMoving && waiting.reduce((sum, { bytes }) => sum + bytes, 0) > AT_ONCE;
+}
+
+/** Notes in `state` that these files have come to wait or, with -1, are indexed. */
+function count(state: State, files: Due[], sign: 1 | -1): void {
+  const since = Date.now();
+  for (const { area, bytes } of files) {
+    const seen = state.areas[area.name] as Seen;
+    const before = seen.waiting ?? { files: 0, bytes: 0 };
+    seen.waiting =
+      before.files + sign > 0 ? { files: before.files + sign, bytes: before.bytes + sign * bytes, since } : undefined;
+  }
+}
+
+function progressOf({ areas }: State): Progress | undefined {
+  const sum = (of: (seen: Seen) => number): number => Object.values(areas).reduce((all, seen) => all + of(seen), 0);
+  const [total, waiting] = [sum(({ files }) => files), sum((seen) => seen.waiting?.files ?? 0)];
+  return waiting > 0 ? { indexed: total - waiting, total } : undefined;
 }
 
 /** Brings an index up to date with the files. When nothing changed, that takes a few `stat` calls and no parser. */
@@ -58,31 +95,26 @@ export class Indexer {
     this.schemaNames = host.schemas.map(({ name, tier, paths, split }) => `${name} ${tier} ${paths} ${split}`);
   }
 
-  /** Returns a message for each file that could not be read. */
-  async refresh(index: SearchIndex, { thorough, onProgress }: RefreshOptions = {}): Promise<string[]> {
+  async refresh(index: SearchIndex, options: RefreshOptions = {}): Promise<Refreshed> {
+    const { look, leave } = options;
     const state = await this.stateOf(index);
     const before = JSON.stringify(state);
+    const isLeft = leave === "backlog" && isBeingIndexed(state);
+    const survey = new Survey(index, this.files.memory, this.credits);
+    let due: Due[] = [];
     for (const area of this.files.areas()) {
-      if (!thorough && holds(state.areas[area.name], area)) continue;
-      const { files, ...seen } = await this.list(area);
-      await this.update(index, area.name, files, onProgress);
-      state.areas[area.name] = { ...seen, root: area.root };
+      const seen = state.areas[area.name];
+      if (isLeft && area.isHistory && seen?.waiting) continue;
+      const difference = await (look === "all" ? survey.whole(area) : survey.of(area, seen, look === "due"));
+      if (!difference) continue;
+      if (difference.gone.length > 0) await index.apply({ remove: difference.gone });
+      state.areas[area.name] = difference.seen;
+      due = due.concat(dueIn(area, difference.changed, due.length));
     }
-    // Written last, so that the next run carries on after one that was killed.
-    if (JSON.stringify(state) !== before) await index.apply({ state: JSON.stringify(state) });
-    return [...Object.values(state.areas).flatMap(({ problems }) => problems), ...(await index.problems())];
-  }
-
-  /** A sync can change who is credited with a file's text, and leave the file as it is. */
-  private async list(area: Area): Promise<Listing> {
-    if (!area.name.startsWith("shared")) return area.list();
-    const credits = versionOf(this.credits.file);
-    const { files, watch, problems } = await area.list();
-    const credited = files.map(([file, version]): Listing["files"][number] => {
-      const revision = version !== UNSETTLED && this.credits.revision({ space: "shared", path: file.path });
-      return [file, revision ? `${version}:${revision}` : version];
-    });
-    return { files: credited, watch: { ...watch, [this.credits.file]: credits }, problems };
+    if (due.length > 0) await this.workOff(index, state, due, options);
+    else if (JSON.stringify(state) !== before) await index.apply({ state: JSON.stringify(state) });
+    const problems = [...Object.values(state.areas).flatMap((seen) => seen.problems), ...(await index.problems())];
+    return { problems, partial: progressOf(state) };
   }
 
   private async stateOf(index: SearchIndex): Promise<State> {
@@ -101,38 +133,33 @@ export class Indexer {
     return fresh;
   }
 
-  private async update(
-    index: SearchIndex,
-    folder: string,
-    files: Listing["files"],
-    onProgress: RefreshOptions["onProgress"],
-  ): Promise<void> {
-    const known = await index.versions(folder);
-    const changed = files.filter(([file, version]) => version === UNSETTLED || known.get(nameOf(file)) !== version);
-    for (const [file] of files) known.delete(nameOf(file));
-    if (known.size > 0) await index.apply({ remove: [...known.keys()] });
-    if (changed.length === 0) return;
-
+  /** Each batch is written with the state that it leads to, so that the next run carries on after one that was killed. */
+  private async workOff(index: SearchIndex, state: State, due: Due[], options: RefreshOptions): Promise<void> {
+    const { leave, onProgress } = options;
     const { readSource } = await import("./sources.ts");
     const schemas = await this.schemas();
-    let put: Source[] = [];
-    let size = 0;
-    for (const [position, [file, version]] of changed.entries()) {
-      const source = {
-        name: nameOf(file),
-        folder,
-        version,
-        ...(await readSource(this.files, schemas, this.credits, file)),
-      };
-      put.push(source);
-      size += source.units.reduce((sum, { text }) => sum + text.length, 0);
-      if (size < BATCH && position < changed.length - 1) continue;
-      await index.apply({ put });
-      if (size >= BATCH) onProgress?.(position + 1, changed.length);
+    const files = inOrder(due);
+    const isLeaving = leave === "backlog" && bytesIn(files.filter(({ area }) => area.isHistory)) > AT_ONCE;
+    count(state, files, 1);
+    // What went in earlier is taken to be of the same size, so that a build goes on with large batches.
+    let indexed = (bytesIn(files) / files.length) * (progressOf(state)?.indexed ?? 0);
+    for (let from = 0; from < files.length; ) {
+      const batch = batchOf(files, from, isLeaving ? TO_BEGIN : batchAfter(indexed));
+      const put: Source[] = [];
+      // As they were listed, since an index shows a session by its first file, and of one day's files the last.
+      for (const { area, file, version } of batch.toSorted((a, b) => a.rank - b.rank)) {
+        const source = await readSource(this.files, schemas, this.credits, file);
+        put.push({ name: nameOf(file), folder: area.name, version, ...source });
+      }
+      count(state, batch, -1);
+      await index.apply({ put, state: JSON.stringify(state) });
+      from += batch.length;
+      indexed += bytesIn(batch);
       // Lets timers run, such as the one that keeps a lock of this process alive.
       await new Promise(setImmediate);
-      put = [];
-      size = 0;
+      const isLate = typeof leave === "number" && performance.now() > leave;
+      if ((isLeaving || isLate) && files[from]?.area.isHistory) return;
+      if (from < files.length) onProgress?.(from, files.length);
     }
   }
 }

@@ -6,12 +6,15 @@ import { isWalledOff } from "../../base/places/sandbox.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
 import type { Settings } from "../../model/settings.ts";
 import { FORGOTTEN } from "../../model/spaces.ts";
-import type { Filters, SearchIndex } from "../../ports/search-index.ts";
-import { clock, plugins, settings, stateDir } from "../../workspace/context.ts";
+import type { Filters, Hit, Query, SearchIndex } from "../../ports/search-index.ts";
+import type { Approval } from "../../workspace/config/approval.ts";
+import { approval, clock, plugins, settings, stateDir } from "../../workspace/context.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
+import { type Background, background } from "../../workspace/state/background.ts";
+import { fileNamed, UNSETTLED, versionOf } from "./areas.ts";
 import { NOTE_KINDS } from "./filters.ts";
 import type { ForgottenHits } from "./forgotten-hits.ts";
-import { type Indexer, indexer, type RefreshOptions } from "./indexer.ts";
+import { type Indexer, indexer, type Progress, type Refreshed, type RefreshOptions } from "./indexer.ts";
 import { resultsOf, type SearchResult, withoutEchoes } from "./results.ts";
 import { type SearchedFiles, searchedFiles } from "./searched-files.ts";
 
@@ -20,15 +23,31 @@ export const MAX_LIMIT = 1000;
 const MAX_QUERY_LENGTH = 4000;
 
 const MAX_ATTEMPTS = 4;
+/** How long the worker indexes before it sees to its other jobs. */
+const TURN_MS = 20_000;
 
 export interface SearchOptions extends Filters, Pick<RefreshOptions, "onProgress"> {
   limit?: number;
+  /** Indexes everything first, however much that is. */
+  wait?: boolean;
 }
 
-export interface Found {
+export interface Found extends Pick<Refreshed, "partial"> {
   results: SearchResult[];
   /** What was not searched, or went wrong with the index. */
   problems: string[];
+}
+
+export function partialNote({ indexed, total }: Progress): string {
+  return `Only ${indexed} of ${total} files were searched, the newest first. The rest are being indexed in the background.`;
+}
+
+async function hitsIn(index: SearchIndex, query: Query): Promise<Hit[]> {
+  for (let limit = query.limit + 2; ; limit *= 2) {
+    const hits = await index.search({ ...query, limit });
+    const kept = withoutEchoes(hits);
+    if (kept.length >= query.limit || hits.length !== limit) return kept.slice(0, query.limit);
+  }
 }
 
 /** Searches one project's memory. The files are the truth: whatever is wrong with the index, the answer comes from them. */
@@ -44,34 +63,28 @@ export class MemorySearch {
     private readonly settings: Settings,
     private readonly stateDir: string,
     private readonly clock: Clock,
+    private readonly approval: Approval,
+    private readonly background: Background,
     private readonly forgottenHits: Lazy<ForgottenHits>,
   ) {}
 
   /** Best first, one result for each entry or session. With an empty query, the newest that pass the filters. */
-  async search(text: string, { limit = DEFAULT_LIMIT, onProgress, ...filters }: SearchOptions = {}): Promise<Found> {
+  async search(text: string, options: SearchOptions = {}): Promise<Found> {
     if (text.length > MAX_QUERY_LENGTH) {
       throw new UsageError(`The query is longer than the limit of ${MAX_QUERY_LENGTH} characters. Give its key words.`);
     }
-    const kinds = filters.kinds?.flatMap((kind) => (kind === "note" ? NOTE_KINDS : kind));
-    const hasForgotten = existsSync(this.files.absolute(FORGOTTEN));
-    const isForgotten = hasForgotten ? await (await this.forgottenHits()).test() : undefined;
-    const ask = async (index: SearchIndex): Promise<Found> => {
-      const problems = await this.indexer.refresh(index, { onProgress });
-      for (let asked = limit + 2; ; asked *= 2) {
-        const hits = await index.search({ ...filters, kinds, text, limit: asked, today: dayOf(this.clock()) });
-        const kept = withoutEchoes(hits);
-        if (kept.length < limit && hits.length === asked) continue;
-        return { results: resultsOf(kept.slice(0, limit), this.files, isForgotten), problems };
-      }
-    };
+    // No worker runs for a project that is not approved.
+    const wait = options.wait || !this.approval.approved;
     return this.inTurn(async () => {
       try {
-        return await this.mending(ask);
+        const found = await this.mending((index) => this.ask(index, text, { ...options, wait }));
+        if (found.partial) await this.background.handOver({ type: "changed" });
+        return found;
       } catch (error) {
         const sandboxed = isWalledOff(this.stateDir);
         if ((error as Error).name !== "IndexUnwritable" && !sandboxed) throw error;
         this.inMemory ??= this.open("in memory");
-        const { results, problems } = await ask(await this.inMemory);
+        const { results, problems } = await this.ask(await this.inMemory, text, { ...options, wait: true });
         if (sandboxed) return { results, problems };
         return {
           results,
@@ -83,18 +96,19 @@ export class MemorySearch {
 
   /** The sessions that are most about `topic`. `id` is the session's id, and `path` the file that matched best. */
   async sessionsAbout(topic: string, limit: number): Promise<SearchResult[]> {
-    return (await this.search(topic, { kinds: ["session"], limit })).results;
+    return (await this.search(topic, { kinds: ["session"], limit, wait: true })).results;
   }
 
-  /** Looks at every file, so it also finds an edit inside the vault. It returns a message for each that it could not read. */
-  refresh(): Promise<string[]> {
-    return this.writing(() => this.mending((index) => this.indexer.refresh(index, { thorough: true }))).catch(
-      (error: Error) => {
-        // Whoever searches is told. It is no failure of each session's background work.
-        if (error.name !== "IndexUnavailable") throw error;
-        return [error.message];
-      },
-    );
+  /** For the worker: it also finds an edit inside the vault. What does not fit in one turn is queued for the next. */
+  async refresh(): Promise<void> {
+    const turn = async (index: SearchIndex): Promise<void> => {
+      const { partial } = await this.indexer.refresh(index, { look: "due", leave: performance.now() + TURN_MS });
+      await (partial ? this.background.handOver({ type: "changed" }) : index.compact?.());
+    };
+    await this.writing(() => this.mending(turn)).catch((error: Error) => {
+      // Whoever searches is told. It is no failure of each session's background work.
+      if (error.name !== "IndexUnavailable") throw error;
+    });
   }
 
   /** Why search cannot run on this machine, if it cannot. Nothing is written. */
@@ -111,6 +125,28 @@ export class MemorySearch {
   drop(): Promise<void> {
     this.inMemory = undefined;
     return this.writing(async () => (await this.index()).erase());
+  }
+
+  private async ask(index: SearchIndex, text: string, options: SearchOptions): Promise<Found> {
+    const { limit = DEFAULT_LIMIT, onProgress, wait, ...filters } = options;
+    const kinds = filters.kinds?.flatMap((kind) => (kind === "note" ? NOTE_KINDS : kind));
+    const query = { ...filters, kinds, text, limit, today: dayOf(this.clock()) };
+    const refresh = (look?: "all"): Promise<Refreshed> =>
+      this.indexer.refresh(index, { look, leave: wait ? undefined : "backlog", onProgress });
+    let refreshed = await refresh();
+    let hits = await hitsIn(index, query);
+    if (hits.some((hit) => this.isStale(hit))) {
+      refreshed = await refresh("all");
+      hits = (await hitsIn(index, query)).filter((hit) => !refreshed.partial || !this.isStale(hit));
+    }
+    const hasForgotten = existsSync(this.files.absolute(FORGOTTEN));
+    const isForgotten = hasForgotten ? await (await this.forgottenHits()).test() : undefined;
+    return { results: resultsOf(hits, this.files, isForgotten), ...refreshed };
+  }
+
+  /** An edit inside the vault may not have been seen yet, and what it took out must not be shown. */
+  private isStale({ source, version = UNSETTLED }: Hit): boolean {
+    return version !== UNSETTLED && !version.startsWith(versionOf(this.files.absolute(fileNamed(source))));
   }
 
   private async open(where: "stored" | "in memory"): Promise<SearchIndex> {
@@ -158,5 +194,7 @@ export const memorySearch: Provider<MemorySearch> = provide(MemorySearch, [
   settings,
   stateDir,
   clock,
+  approval,
+  background,
   lazy(async () => (await import("./forgotten-hits.ts")).forgottenHits),
 ]);

@@ -4,11 +4,22 @@ import { isAbsolute, join, sep } from "node:path";
 const MAX_PATH = 300;
 const FILE_NAME = /(?:^|\/)(?:[^/]*[^/.\d][^/]*\.[a-z][a-z\d]{0,9}|\.[a-z][\w.-]*|Dockerfile|Makefile)$/;
 
+const BREAK = /[\s`'"()<>[\]{},;|=!?]/;
+
+/** Few words have a dot or a slash inside, so those are found first, and then where their words begin. */
+function wordsWithSeparator(text: string): string[] {
+  return [...text.matchAll(/[./\\][^\s`'"()<>[\]{},;|=!?]+/g)].map(({ 0: rest, index }) => {
+    let start = index;
+    while (start > 0 && !BREAK.test(text.charAt(start - 1))) start--;
+    return text.slice(start, index) + rest;
+  });
+}
+
 /** The words of a text that look like a file's name or path, with `/` between names. */
 export function mentionedFiles(text: string): string[] {
   const found = new Set<string>();
-  for (const [word] of text.matchAll(/[^\s`'"()<>[\]{},;|=!?]+/g)) {
-    if (word.length > MAX_PATH || !/[./\\]./.test(word) || word.includes("://")) continue;
+  for (const word of wordsWithSeparator(text)) {
+    if (word.length > MAX_PATH || word.includes("://")) continue;
     const path = word
       .replaceAll("\\", "/")
       .replace(/(?:[:#]L?\d+(?:[:-]L?\d+)?)?[.:*]*$/, "")

@@ -6,7 +6,8 @@ import { readMarkdown } from "../../ports/markdown-file.ts";
 import { project, settings } from "../../workspace/context.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
-import { type Area, memoryAreas, type SearchedFile } from "./areas.ts";
+import type { Area, SearchedFile } from "./areas.ts";
+import { memoryAreas } from "./memory-areas.ts";
 import { withOutbox } from "./outbox-areas.ts";
 import { type ProjectFiles, projectArea } from "./project-files.ts";
 
