@@ -7,6 +7,7 @@ const EVERY_HOOK = ["cli/src/main.ts", "cli/src/hooks/run.ts", "agent-claude-cod
 
 const START = [
   "core/src/app/hooks/session-start.ts",
+  "core/src/app/hooks/teller.ts",
   "agent-claude-code/src/transcript/source.ts",
   "compress-ccl/src/index.ts",
 ];
@@ -24,13 +25,13 @@ export const HOOKS = {
   },
   "a reminder for an action": {
     late: ["core/src/features/recall/recall.ts", "core/src/features/recall/match.ts"],
-    kilobytes: 111,
+    kilobytes: 117,
   },
   "a sub-agent's start": { late: ["core/src/features/brief/subagent.ts"], kilobytes: 90 },
-  "a session's start, with no file changed": { late: START, unchanged: true, kilobytes: 395 },
+  "a session's start, with no file changed": { late: START, unchanged: true, kilobytes: 421 },
   "a session's start": {
     late: START,
-    kilobytes: 523,
+    kilobytes: 549,
   },
 };
 

@@ -1,55 +1,125 @@
+import { randomUUID } from "node:crypto";
+import { appendFileSync } from "node:fs";
+import { startCommand } from "../../test/support/installed-hooks.ts";
 import type { Sandbox } from "../../test/support/sandbox.ts";
 import { benchAgent, type Moment } from "../support/agent.ts";
+import { cpuOverNode, timed } from "../support/cpu.ts";
 import { projectWithSessions } from "../support/stored.ts";
 import type { Suite } from "../support/suite.ts";
-import { overNode } from "../support/timing.ts";
 
-async function stored(box: Sandbox, agent: string, sessions: number) {
+const AGENTS = ["claude-code", "codex", "gemini", "opencode"];
+
+/** A project in which all four agents are installed, and each has had a session. */
+async function stored(box: Sandbox, sessions: number) {
   const machine = box.machine("ana", `with-${sessions}`, { CPR_SYNC_AUTO: undefined, CPR_SYNC_INTERVAL: "0" });
   const shop = projectWithSessions(machine, sessions);
-  const payloads = (await benchAgent(agent)).payloads(shop);
-  const hook = (moment: Moment) => shop.run(["hook", agent], { input: JSON.stringify(payloads[moment]) });
-  await hook("end of the session");
-  await shop.idle();
-  return { shop, payloads, hook };
+  const payloads = new Map<string, Partial<Record<Moment, object>>>();
+  for (const agent of AGENTS) {
+    await shop.cpr("init", "--agent", agent);
+    payloads.set(agent, (await benchAgent(agent)).payloads(shop));
+  }
+  await shop.cpr("capture");
+  // In the foreground, where a store of any size has time for its first sync and index.
+  await shop.cpr("sync");
+
+  /** Through the shell and the command line that the client would use. With `sessionId`, as a session with no past. */
+  const hook = (agent: string, moment: Moment, sessionId?: string) => {
+    const payload = JSON.parse(JSON.stringify(payloads.get(agent)[moment]));
+    if (sessionId) payload["sessionId" in payload ? "sessionId" : "session_id"] = sessionId;
+    const options = { input: JSON.stringify(payload), cwd: shop.dir, env: machine.env };
+    return timed("/bin/sh", ["-c", startCommand(shop, agent)], options);
+  };
+  return { shop, hook, has: (agent: string, moment: Moment) => moment in payloads.get(agent) };
 }
 
-type Case = [moment: Moment, atMost: number, says?: string];
+type Store = Awaited<ReturnType<typeof stored>>;
 
-const CASES: Case[] = [
-  ["start", 4, "Fix the totals"],
-  ["start after a compaction", 4, "Fix the totals"],
-  ["prompt", 2.5, "billing.md"],
-  ["before an edit", 2.5, "src/t.ts"],
-  ["failed command", 2.5, "src/x.ts"],
-  ["sub-agent's start", 2.5, "settings"],
-  ["end of a turn", 2.5],
-  ["before a compaction", 2.5, "summary"],
-  ["after a compaction", 2.5],
-  ["end of the session", 2.5],
+interface Case {
+  name?: string;
+  moment: Moment;
+  atMost?: number;
+  /** What the answer has to hold. */
+  says?: string;
+  /** Not measured. It gives the session's id, if that is a new one. */
+  before?(store: Store, agent: string): Promise<string | undefined>;
+}
+
+const STARTS: Case[] = [
+  {
+    name: "start after an edit of MEMORY.md",
+    moment: "start",
+    atMost: 3.5,
+    says: "Fix the totals",
+    async before({ shop }) {
+      appendFileSync(shop.path(".cpr/MEMORY.md"), "- One more service keeps its settings elsewhere\n");
+      return randomUUID();
+    },
+  },
+  {
+    name: "start, nothing changed",
+    moment: "start",
+    atMost: 0.5,
+    says: "Fix the totals",
+    before: async () => randomUUID(),
+  },
+  {
+    name: "first prompt after that, as a command",
+    moment: "prompt",
+    says: "billing.md",
+    async before({ hook, shop }, agent) {
+      const id = randomUUID();
+      await hook(agent, "start", id);
+      await shop.idle();
+      return id;
+    },
+  },
+  { moment: "start after a compaction", atMost: 3.5, says: "Fix the totals" },
+];
+
+const OTHERS: Case[] = [
+  { name: "prompt, as a command", moment: "prompt", atMost: 2.5, says: "billing.md" },
+  { name: "before an edit, as a command", moment: "before an edit", atMost: 2.5, says: "src/t.ts" },
+  { name: "failed command, as a command", moment: "failed command", atMost: 2.5, says: "src/x.ts" },
+  { name: "sub-agent's start, as a command", moment: "sub-agent's start", atMost: 2.5, says: "settings" },
+  { moment: "end of a turn", atMost: 2.5 },
+  { moment: "before a compaction", atMost: 2.5, says: "summary" },
+  { moment: "end of the session", atMost: 2.5 },
 ];
 
 /** The worker is left to end before each round, so a hook that hands over also pays for starting one. */
-async function measure({ shop, hook }: Awaited<ReturnType<typeof stored>>, [moment, , says]: Case) {
-  const { stdout } = await hook(moment);
-  if (says && !stdout.includes(says)) throw new Error(`The hook for "${moment}" did not say "${says}": ${stdout}`);
-  return overNode(() => hook(moment), { rounds: 11, between: () => shop.idle() });
+async function measure(store: Store, agent: string, { moment, says = "", before }: Case): Promise<number> {
+  let sessionId: string | undefined;
+  let heard = "";
+  const between = async (): Promise<void> => {
+    await store.shop.idle();
+    sessionId = await before?.(store, agent);
+  };
+  const work = async (): Promise<number> => {
+    const { stdout, cpu } = await store.hook(agent, moment, sessionId);
+    heard += stdout;
+    return cpu;
+  };
+  const value = await cpuOverNode(work, { rounds: 7, between });
+  await store.shop.idle();
+  if (!heard.includes(says)) throw new Error(`${agent}'s hook for "${moment}" did not say "${says}": ${heard}`);
+  return value;
 }
 
 const suite: Suite = {
-  scales: false,
-  async run({ box, agent, report }) {
-    const few = await stored(box, agent, 1000);
-    const many = await stored(box, agent, 10_000);
-    for (const each of CASES) {
-      const [name, atMost] = each;
-      if (!few.payloads[name]) continue;
-      const usual = await measure(few, each);
-      await few.shop.idle();
-      const tenfold = await measure(many, each);
-      await many.shop.idle();
-      report({ name: `${name}, 1,000 sessions`, value: usual, unit: "× node", atMost });
-      report({ name: "  with 10,000 sessions", value: tenfold / usual, unit: "× that", atMost: 1.25 });
+  scales: true,
+  async run({ box, scale, agent: chosen, report }) {
+    const few = await stored(box, 1000);
+    const many = scale > 1 ? await stored(box, 10_000 * scale) : undefined;
+    // The size of the store is the same to every agent.
+    for (const agent of many ? [chosen] : AGENTS) {
+      for (const each of agent === chosen ? [...STARTS, ...OTHERS] : STARTS) {
+        if (!few.has(agent, each.moment)) continue;
+        const value = await measure(few, agent, each);
+        report({ name: `${agent}: ${each.name ?? each.moment}`, value, unit: "× node", atMost: each.atMost });
+        if (!many) continue;
+        const name = `  with ${(10_000 * scale).toLocaleString("en")} sessions`;
+        report({ name, value: (await measure(many, agent, each)) / value, unit: "× that", atMost: 1.25 });
+      }
     }
   },
 };

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import type { Action, HookEvent, HookProtocol } from "@cpr-memory/core";
 import type { HookMoment } from "@cpr-memory/core/kit";
 import { projectSlug } from "./paths.ts";
-import { exposeCommand } from "./setup/shell.ts";
+import { commandDefinition, exposeCommand } from "./setup/shell.ts";
 import { isRelayed } from "./transcript/relayed.ts";
 
 type Payload = Record<string, unknown>;
@@ -81,6 +81,14 @@ const canReply = ({ type }: HookEvent): boolean => !["turn-end", "after-compacti
 export const hooks: HookProtocol = {
   replyLimit: 10_000,
   prepare: exposeCommand,
+  shellStart: {
+    fields: { hook_event_name: ["SessionStart"], source: ["startup", "clear"] },
+    without: ["cursor_version"],
+    sessionField: "session_id",
+    folderVariable: "CLAUDE_PROJECT_DIR",
+    copyVariable: "CLAUDE_PLUGIN_ROOT",
+    appends: commandDefinition,
+  },
   served: async (env) => (await import("./served.ts")).servedHooks(env),
 
   parse(json, env): HookEvent | undefined {

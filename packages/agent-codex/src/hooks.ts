@@ -91,6 +91,11 @@ export const hooks: HookProtocol = {
   replyLimit: 10_000,
   replyUnit: "bytes",
   deadlines: { "session-end": END_TIMEOUT * 1000 },
+  shellStart: {
+    fields: { hook_event_name: ["SessionStart"], source: ["startup", "clear"] },
+    sessionField: "session_id",
+    copyVariable: SCOPE_VARIABLE,
+  },
   canReply,
 
   parse(json, env): HookEvent | undefined {

@@ -113,7 +113,7 @@ function hooksFor({ client, directory }: Host) {
   const briefOf = (id: string, session: Session): Promise<string> => {
     session.brief ??=
       session.root === id
-        ? ask(session, "session-start", { compacted: session.summary !== undefined })
+        ? ask(session, "session-start", session.summary === undefined ? {} : { compacted: true })
         : ask(session, "subagent-start", { subagent: `${id} ${session.summary ?? ""} ${process.pid}` });
     return session.brief;
   };

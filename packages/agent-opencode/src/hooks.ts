@@ -39,6 +39,7 @@ const canReply = ({ type }: HookEvent): boolean => type !== "turn-end" && type !
 
 export const hooks: HookProtocol = {
   replyLimit: 60_000,
+  shellStart: { fields: { event: ["session-start"] }, without: ["compacted"], sessionField: "sessionId" },
   canReply,
 
   parse(json, env): HookEvent | undefined {

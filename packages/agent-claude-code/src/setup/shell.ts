@@ -7,9 +7,13 @@ import { commandLine } from "@cpr-memory/core/kit";
  * Makes `cpr` in the agent's shell mean the cpr that runs this hook, also where it is installed only in the project.
  * The client gives a SessionStart hook a file that it sources before each command.
  */
-export function exposeCommand(env: Environment): void {
-  if (!env.CLAUDE_ENV_FILE) return;
+export function commandDefinition(): { variable: string; text: string } {
   const posix = (path: string): string => path.replaceAll(sep, "/");
   const command = commandLine([posix(process.execPath), posix(join(import.meta.dirname, "cpr.cjs"))]);
-  appendFileSync(env.CLAUDE_ENV_FILE, `cpr() { ${command} "$@"; }\n`);
+  return { variable: "CLAUDE_ENV_FILE", text: `cpr() { ${command} "$@"; }\n` };
+}
+
+export function exposeCommand(env: Environment): void {
+  const { variable, text } = commandDefinition();
+  if (env[variable]) appendFileSync(env[variable], text);
 }

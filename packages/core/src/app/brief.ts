@@ -5,10 +5,12 @@ import { isInside, realPath } from "../base/files/paths.ts";
 import { currentBranch } from "../base/places/checkout.ts";
 import type { Project } from "../base/places/project.ts";
 import { counted } from "../base/wording.ts";
-import { type Briefer, type BriefRequest, newBriefer } from "../features/brief/briefer.ts";
+import { type Briefer, newBriefer } from "../features/brief/briefer.ts";
+import { OWN_SESSION_WITHIN } from "../features/brief/choice.ts";
 import type { Part } from "../features/brief/part.ts";
 import type { Brief } from "../features/brief/render.ts";
 import { type BriefRenderer, briefRenderer, type RenderOptions } from "../features/brief/renderer.ts";
+import type { BriefRequest } from "../features/brief/request.ts";
 import type { Capture } from "../features/capture/capture.ts";
 import type { LessonReader } from "../features/capture/lesson-reader.ts";
 import type { MemorySearch } from "../features/search/memory-search.ts";
@@ -71,14 +73,12 @@ export class FullBrief {
   /** Once a brief is `delivered`, hook failures and arrivals are not mentioned again. */
   async parts(options: BriefOptions): Promise<Part[]> {
     const { notices = [], delivered = false, topic } = options;
-    const { root } = this.project;
-    const cwd = options.cwd ? realPath(options.cwd) : root;
-    const folder = isInside(root, cwd) ? relative(root, cwd).split(sep).join("/") : "";
+    const { branch, folder } = this.placeOf(options);
     const continued = options.session === undefined ? undefined : await this.sessionNamed(options.session);
     const failed = this.failures.unreported(delivered);
     const count = `${counted(failed.length, "hook failure")} (\`cpr status\` has more)`;
-    const branch = currentBranch(this.project.checkout);
-    const unread = (await this.lessons.best()).unread ? await this.readEarlier() : [];
+    const best = await this.lessons.best({ branch, folder });
+    const unread = best.unread ? await this.readEarlier() : [];
     const noSearch = topic && (await (await this.search()).whyUnavailable());
     const parts = await this.newBriefer().parts({
       ...options,
@@ -86,7 +86,7 @@ export class FullBrief {
       branch,
       folder,
       continued,
-      lessons: (await this.lessons.best({ branch, folder })).ranked,
+      lessons: (best.unread ? await this.lessons.best({ branch, folder }) : best).ranked,
       related: topic && !noSearch ? { topic, sessions: await this.sessionsAbout(topic) } : undefined,
       whole: isWhole(options),
       arrivals: this.sync.arrivals(delivered).flatMap((arrival) => describeArrival(arrival) ?? []),
@@ -102,6 +102,24 @@ export class FullBrief {
     unmarkMerged(parts, this.project);
     await markGoneFiles(parts, this.project);
     return parts;
+  }
+
+  /** Whether a brief would now say something that is said only once, or only for some hours. */
+  hasPassingNews(): boolean {
+    const { failures, sync } = this;
+    const arrived = sync.arrivals(false).some((arrival) => describeArrival(arrival));
+    return (
+      arrived || failures.unreported(false).length > 0 || sync.spaces().some(({ restored }) => restored.length > 0)
+    );
+  }
+
+  /** The ids of the sessions that a brief may list. None of them is to be told of itself as a past one. */
+  sessionsListed(options: BriefOptions): string[] {
+    const weighed = this.catalog.weighed({ ...this.placeOf(options), limit: this.settings.resume.sessions });
+    const ids = [...weighed, ...this.catalog.recent({ limit: OWN_SESSION_WITHIN })].flatMap(
+      ({ sessionId }) => sessionId ?? [],
+    );
+    return [...new Set(ids)];
   }
 
   /** A message for each file of standing entries that the brief has no room for. */
@@ -120,6 +138,13 @@ export class FullBrief {
 
   render(title: string, parts: Part[], options: BriefOptions): Promise<Brief> {
     return this.renderer.render(title, parts, { ...options, whole: isWhole(options) });
+  }
+
+  private placeOf(options: BriefOptions): { branch: string | undefined; folder: string } {
+    const { root, checkout } = this.project;
+    const cwd = options.cwd ? realPath(options.cwd) : root;
+    const folder = isInside(root, cwd) ? relative(root, cwd).split(sep).join("/") : "";
+    return { branch: currentBranch(checkout), folder };
   }
 
   /** Gives lessons to sessions that were captured without. Resolves to a notice if some are left. */

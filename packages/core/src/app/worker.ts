@@ -10,6 +10,7 @@ import { settings, stateDir } from "../workspace/context.ts";
 import { type FailureLog, failures } from "../workspace/state/failure-log.ts";
 import type { Job } from "../workspace/state/queue.ts";
 import { type Step, type StepRunner, stepRunner } from "../workspace/state/steps.ts";
+import { readyStep } from "./ready-step.ts";
 import { upkeep } from "./upkeep.ts";
 
 const POLL_MS = 100;
@@ -22,6 +23,7 @@ export class Worker {
     private readonly failures: FailureLog,
     private readonly runner: StepRunner,
     private readonly steps: Step[],
+    private readonly ready: Step,
     private readonly capture: Lazy<Capture>,
     private readonly sync: Lazy<Sync>,
   ) {}
@@ -38,6 +40,11 @@ export class Worker {
   /** What follows every round of jobs. `isIdle` turns false when there is something more urgent than waiting. */
   async upkeep(isIdle: () => boolean): Promise<void> {
     await this.runner.run(this.steps);
+    await this.syncWhenDue(isIdle);
+    if (isIdle()) await this.runner.run([this.ready]);
+  }
+
+  private async syncWhenDue(isIdle: () => boolean): Promise<void> {
     if (!this.settings.sync.auto || !(await this.untilDue(isIdle))) return;
     // A remote that fails is no failure of a hook: the sync's own status has it.
     await this.runner.attempt("sync", async () => {
@@ -65,6 +72,7 @@ export const worker: Provider<Worker> = provide(Worker, [
   failures,
   stepRunner,
   upkeep,
+  readyStep,
   lazy(async () => (await import("../features/capture/capture.ts")).capture),
   lazy(async () => (await import("./sync.ts")).sync),
 ]);

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { type Lazy, lazy, type Provider, provide } from "../../base/container.ts";
 import type { Project } from "../../base/places/project.ts";
+import { type StartNotes, startNotes } from "../../features/brief/ready/start-notes.ts";
 import type { SubagentNotes } from "../../features/brief/subagent.ts";
 import { startAfresh } from "../../features/recall/allowance.ts";
 import type { Recall } from "../../features/recall/recall.ts";
@@ -35,6 +36,7 @@ export class Hooks {
     private readonly settings: Settings,
     private readonly files: MemoryFiles,
     private readonly marks: SessionMarks,
+    private readonly notes: StartNotes,
     private readonly background: Background,
     private readonly start: Lazy<SessionStart>,
     private readonly subagents: Lazy<SubagentNotes>,
@@ -44,10 +46,26 @@ export class Hooks {
   /** What the model is to be told, if anything. In a folder that is not approved it changes nothing. */
   async answer(call: HookCall): Promise<string | undefined> {
     const { event } = call;
-    const answers = [await this.answerOne(call)];
+    // What the shell's start left undone comes first, so that the reminders know what it brought.
+    const answers = [await this.afterShellStart(call), await this.answerOne(call)];
     for (const moment of event.alongside ?? [])
       answers.push(await this.answerOne({ ...call, event: { ...event, ...moment } }));
     return answers.filter(Boolean).join("\n\n") || undefined;
+  }
+
+  /** The shell prints a ready brief without catching up. The first prompt does that, or else the worker. */
+  private async afterShellStart(call: HookCall): Promise<string | undefined> {
+    const { type, sessionId } = call.event;
+    if (!this.approval.approved || !this.notes.isOpen(sessionId)) return undefined;
+    if (type === "prompt") return (await this.start()).changes(call);
+    if (type === "turn-end" || type === "session-end") await this.background.handOver({ type: "catch-up" });
+    return undefined;
+  }
+
+  /** Whether this copy of the hook answers a start that the shell may have answered for another. */
+  private beatsShell({ protocol: { shellStart }, event }: HookCall): boolean {
+    if (!shellStart || event.type !== "session-start" || event.source !== "new") return true;
+    return this.notes.claim(event.sessionId, `${process.env[shellStart.copyVariable ?? ""] ?? ""} ${process.argv[1]}`);
   }
 
   private async answerOne(call: HookCall): Promise<string | undefined> {
@@ -70,7 +88,9 @@ export class Hooks {
         if ("occasion" in event && event.occasion && !this.marks.first(sessionId, `start ${event.occasion}`))
           return undefined;
         protocol.prepare?.(process.env);
-        return audible && isFirstCopy() ? (await this.start()).brief({ ...call, event }) : undefined;
+        return audible && this.beatsShell(call) && isFirstCopy()
+          ? (await this.start()).brief({ ...call, event })
+          : undefined;
       case "before-compaction":
         if (!isFirstCopy()) return undefined;
         await capture();
@@ -103,6 +123,7 @@ export const hooks: Provider<Hooks> = provide(Hooks, [
   settings,
   files,
   marks,
+  startNotes,
   background,
   lazy(async () => (await import("./session-start.ts")).sessionStart),
   lazy(async () => (await import("../../features/brief/subagent.ts")).subagentNotes),

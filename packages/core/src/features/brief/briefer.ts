@@ -1,14 +1,10 @@
 import { join } from "node:path";
 import { derive, type Provider } from "../../base/container.ts";
-import { messageOf } from "../../base/errors.ts";
 import { currentBranch } from "../../base/places/checkout.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { Document } from "../../model/documents/document.ts";
 import type { SchemaRegistry } from "../../model/documents/registry.ts";
 import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
-import type { Ranked } from "../../model/lessons/score.ts";
-import { withoutFixed } from "../../model/session-log/fixed.ts";
-import type { SessionLog } from "../../model/session-log/log.ts";
 import {
   DECISIONS,
   type FileRef,
@@ -27,81 +23,36 @@ import { type EventLog, events } from "../../workspace/memory/event-log.ts";
 import type { StoredLesson } from "../../workspace/memory/lessons.ts";
 import { type MemoryReader, type NewReader, newReader } from "../../workspace/memory/reader.ts";
 import { Readings } from "../../workspace/memory/readings.ts";
-import { type ListedSession, type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
+import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { attemptItems } from "./attempt-parts.ts";
+import { chooseLessons, SessionChoice } from "./choice.ts";
 import { factPart } from "./fact-parts.ts";
 import { type ForgottenWords, forgottenWords } from "./forgotten.ts";
-import { lessonPart, rulePart, worthTelling } from "./lesson-parts.ts";
+import { lessonPart, rulePart } from "./lesson-parts.ts";
 import { eventPart, isNews, noticePart, pointerPart } from "./news-parts.ts";
-import type { Part, View } from "./part.ts";
-import { bare, quotedIn } from "./quotes.ts";
-import { type BriefSession, detailParts, LATEST_REQUESTS, sessionListPart, standing } from "./session-parts.ts";
+import type { Part } from "./part.ts";
+import { pluginParts } from "./plugin-parts.ts";
+import { quotedIn } from "./quotes.ts";
+import type { BriefRequest } from "./request.ts";
+import { detailParts, sessionListPart } from "./session-parts.ts";
 import { BriefSessions } from "./sessions.ts";
-import { decisionPart, failureItems, noteParts, pluginPart, scratchPart, taskPart } from "./work-parts.ts";
+import { decisionPart, failureItems, noteParts, scratchPart, taskPart } from "./work-parts.ts";
 import { workState } from "./work-state.ts";
-
-export interface BriefRequest {
-  /** How many past sessions to list. */
-  sessions: number;
-  branch?: string;
-  /** Where the reader works, from the project's root. */
-  folder?: string;
-  /** The session that will read it. It is not listed as a past one. */
-  reader?: string;
-  /** The reader was just compacted, and gets its own state back. */
-  compacted?: boolean;
-  /** A session that the reader takes over. It gets the same. */
-  continued?: ListedSession;
-  /** Every detail of decisions, and older notes too. */
-  whole?: boolean;
-  /** Only these parts. */
-  views?: View[];
-  /** Sessions about a topic that was asked for. */
-  related?: { topic: string; sessions: ListedSession[] };
-  /** Of all sessions, best first. */
-  lessons?: Ranked<StoredLesson>[];
-  notices?: string[];
-  /** What other people and machines changed since this one's last session. */
-  arrivals?: string[];
-  /** A session is about to read it, so the next brief will read much the same files. */
-  delivered?: boolean;
-}
 
 /** Past this size, in tokens at four characters each, the working files are worth a recap. */
 const RECAP_TOKENS = 8000;
 /** Of these, the latest five are shown, others' first. */
 const EVENTS_CONSIDERED = 30;
-/** As many as the catalog keeps at hand. */
-const OWN_SESSION_WITHIN = 50;
-
-/** The lessons to tell, and how many more there are. A `compacted` session's latest requests are told whole instead. */
-function chooseLessons(
-  { lessons: all = [], whole }: BriefRequest,
-  session: BriefSession | undefined,
-  compacted: boolean,
-): { lessons: StoredLesson[]; untold: number } {
-  const latest =
-    compacted && session
-      ? standing(session.log)
-          .slice(-LATEST_REQUESTS)
-          .map(({ text }) => bare(text))
-      : [];
-  const ranked = all.filter(({ lesson }) => !latest.some((text) => text.includes(bare(lesson.text))));
-  const lessons = whole ? ranked.map(({ lesson }) => lesson) : worthTelling(ranked, session?.log.sessionId);
-  return { lessons, untold: ranked.length - lessons.length };
-}
-
 /** Gathers the parts of a brief, in the order in which they are shown. */
 export class Briefer {
   constructor(
     private readonly sources: MemoryReader,
-    private readonly sessions: BriefSessions,
+    private readonly sessions: SessionChoice,
     private readonly schemas: SchemaRegistry,
     private readonly catalog: SessionCatalog,
     private readonly events: EventLog,
     private readonly identity: Identity,
-    private readonly forgotten: ForgottenWords,
     private readonly project: Project,
     private readonly readings: Readings,
   ) {}
@@ -112,7 +63,7 @@ export class Briefer {
     const working = await Promise.all([TODO, NOTES, SCRATCHPAD, DECISIONS].map((file) => sources.document(file)));
     const [todo, notes, scratchpad, decisions] = working as [Document, Document, Document, Document];
 
-    const { sessions, detailed, compacted, relatedSessions } = await this.readSessions(request);
+    const { sessions, detailed, compacted, relatedSessions } = await this.sessions.read(request);
     const own = detailed.find(({ by }) => !by);
     const state =
       own && views.length === 0 ? workState(own.log, { ...this.project, branch }, compacted && !request.continued) : [];
@@ -157,7 +108,7 @@ export class Briefer {
         more: "cpr resume --full",
       },
       decisionPart(decisions, me, whole, branch),
-      ...(await this.pluginParts()),
+      ...(await pluginParts(this.schemas, sources, me)),
       ...(compacted ? [] : details),
       sessionListPart(
         "Earlier sessions",
@@ -211,73 +162,12 @@ export class Briefer {
 
   private readonly me = (): string => this.identity.author;
 
-  /** `detailed` are shown in full: the user's own last session, and a teammate's if that is later. */
-  private async readSessions(
-    request: BriefRequest,
-  ): Promise<Record<"sessions" | "detailed" | "relatedSessions", BriefSession[]> & { compacted: boolean }> {
-    const { own, past } = this.choose(request);
-    const scrub = this.catalog.count() > 0 ? await this.forgotten.scrubber() : (log: SessionLog) => log;
-    const read = (listed: ListedSession[]): Promise<BriefSession[]> =>
-      Promise.all(listed.map((session) => this.sessions.read(session, scrub)));
-    const recent = await read([...(own ? [own] : []), ...past]);
-    if (!own && recent.length > 0 && recent.every(({ by }) => by)) {
-      // A busy team must not push the user's own last session out.
-      const others = this.catalog.recent({ limit: OWN_SESSION_WITHIN });
-      const mine = others.filter(({ digest, sessionId }) => digest && sessionId !== request.reader);
-      recent.push(...(await read(mine.slice(0, 1))));
-    }
-    const all = [...recent, ...(await read(request.related?.sessions ?? []))];
-    const logs = await withoutFixed(
-      all.map(({ log }) => log),
-      request.branch,
-    );
-    const settled = all.map((session, index) => ({ ...session, log: logs[index] ?? session.log }));
-    const sessions = settled.slice(0, recent.length);
-    const detailed = [...new Set([own ? undefined : sessions.find(({ by }) => !by), sessions[0]])].flatMap(
-      (session) => session ?? [],
-    );
-    return { sessions, detailed, compacted: own !== undefined, relatedSessions: settled.slice(recent.length) };
-  }
-
-  private choose({ sessions, branch, folder, reader, compacted, continued }: BriefRequest): {
-    own?: ListedSession;
-    past: ListedSession[];
-  } {
-    const recent = this.catalog.weighed({ branch, folder, limit: sessions + 1 });
-    const found = continued ?? (compacted && reader ? this.catalog.find(reader) : undefined);
-    const shown = continued?.sessionId ?? reader;
-    return {
-      own: found && { ...found, file: found.digest ?? found.file },
-      past: recent.filter(({ sessionId }) => !shown || sessionId !== shown).slice(0, sessions),
-    };
-  }
-
   private documentsIn(folder: string): Promise<{ label: string; document: Document }[]> {
     const read = async (file: FileRef): Promise<{ label: string; document: Document }> => ({
       label: this.sources.label(file),
       document: await this.sources.document(file),
     });
     return Promise.all(this.sources.list(SPACES, folder).map(read));
-  }
-
-  private async pluginParts(): Promise<Part[]> {
-    const parts: Part[] = [];
-    for (const schema of this.schemas.outside.filter(({ brief }) => brief)) {
-      const owned = schema.paths.flatMap((path) =>
-        path.includes("*")
-          ? this.sources.list(SPACES, path.replace(/\/?[^/]*\*.*$/, ""))
-          : SPACES.map((space) => ({ space, path })),
-      );
-      const files = owned.filter(({ path }) => this.schemas.forPath(path) === schema);
-      try {
-        const documents = await Promise.all(files.map((file) => this.sources.document(file)));
-        if (files[0]) parts.push(pluginPart(schema, documents, this.sources.label(files[0]), this.me));
-      } catch (error) {
-        // A plugin's fault costs only its own part.
-        this.sources.problems.push(messageOf(error));
-      }
-    }
-    return parts;
   }
 }
 
@@ -298,12 +188,11 @@ export const newBriefer: Provider<() => Briefer> = derive(
       const sources = reader("skip", readings);
       return new Briefer(
         sources,
-        new BriefSessions(sources, me, all),
+        new SessionChoice(new BriefSessions(sources, me, all), catalog, forgotten),
         registry,
         catalog,
         log,
         me,
-        forgotten,
         place,
         readings,
       );

@@ -12,11 +12,9 @@ import type { AgentSetup, ServerReport, SetupTarget } from "../../ports/agent/se
 import type { Approval } from "../../workspace/config/approval.ts";
 import { approval, home, project } from "../../workspace/context.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
+import { COMMAND } from "../../workspace/state/background.ts";
 import { setupsOf, setupTarget } from "./agent-setups.ts";
 import { startOfThisCpr } from "./start-file.ts";
-
-/** Every chunk of the bundle lies beside the command. */
-const COMMAND = join(import.meta.dirname, "cpr.cjs");
 
 /** Keeps what `cpr init` once wrote in step with cpr and with the agent, so that nobody has to run it again. */
 export class Renewal {

@@ -63,6 +63,24 @@ export interface ServedHooks {
   isMissing(sessionId: string): Promise<boolean>;
 }
 
+/**
+ * How the shell tells a new session's start from the payload, a flat JSON object with the folder in `cwd`. It then prints
+ * the brief that was left ready, and starts no Node.
+ */
+export interface ShellStart {
+  /** The values that each of these fields may have. */
+  fields: Record<string, string[]>;
+  /** Fields that it must not have. */
+  without?: string[];
+  sessionField: string;
+  /** A variable that, when set, names the folder instead. */
+  folderVariable?: string;
+  /** The variable that `installedBy` comes from. */
+  copyVariable?: string;
+  /** What `prepare` does: it adds this text to the file that this variable names. */
+  appends?(): { variable: string; text: string };
+}
+
 export interface HookProtocol {
   /** The most text that one reply delivers whole. */
   readonly replyLimit: number;
@@ -70,6 +88,8 @@ export interface HookProtocol {
   readonly replyUnit?: ReplyUnit;
   /** Milliseconds from a hook's start until the agent ends it, for the moments where that is under 8 seconds. */
   readonly deadlines?: Partial<Record<HookMoment["type"], number>>;
+  /** For built-in agents: nothing is left ready in a project that has plugins. */
+  readonly shellStart?: ShellStart;
   /** Undefined for an event that cpr has no use for. */
   parse(payload: string, env: Environment): HookEvent | undefined;
   /** Called when a session starts in an approved project, to ready the agent's shell. */

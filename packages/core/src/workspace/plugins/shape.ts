@@ -47,7 +47,7 @@ const AGENT: Record<keyof Agent, Rule> = {
   importSources: optional(FUNCTION),
 };
 
-const HOOKS: Record<keyof HookProtocol, Rule> = {
+const HOOKS: Record<Exclude<keyof HookProtocol, "shellStart">, Rule> = {
   replyLimit: ["a number above 0", isPositive],
   replyUnit: optional(['"characters" or "bytes"', (value) => value === "characters" || value === "bytes"]),
   deadlines: optional(["milliseconds by moment", (value) => isObject(value) && Object.values(value).every(isPositive)]),

@@ -13,7 +13,7 @@ import { type Job, JobQueue } from "./queue.ts";
 import { WorkerSlot } from "./slot.ts";
 
 /** Every chunk of the bundle lies beside the command. */
-const COMMAND = join(import.meta.dirname, "cpr.cjs");
+export const COMMAND: string = join(import.meta.dirname, "cpr.cjs");
 
 /** Leaves work to processes that may outlive this one. */
 export class Background {

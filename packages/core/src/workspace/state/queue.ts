@@ -29,7 +29,7 @@ function jobIn(path: string): Job {
 
 /** What hooks leave for the worker. A job replaces the same one still waiting, so the queue stays short. */
 export class JobQueue {
-  private readonly folder: string;
+  readonly folder: string;
 
   constructor(stateDir: string) {
     this.folder = join(stateDir, "queue");

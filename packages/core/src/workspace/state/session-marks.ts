@@ -13,12 +13,14 @@ const KEPT_MS = 31 * 24 * 3600 * 1000;
 /** Two installed copies of a hook are started together. */
 const TOGETHER_MS = 10_000;
 
+export const marksFolder = (stateDir: string): string => join(stateDir, "cache", "hooks");
+
 /** What hooks remember of each session from one call to the next. It can be deleted: something is then said twice. */
 export class SessionMarks {
   private readonly root: string;
 
   constructor(stateDir: string) {
-    this.root = join(stateDir, "cache", "hooks");
+    this.root = marksFolder(stateDir);
   }
 
   /** True the first time that it is asked about `subject` in this session, even among parallel hooks. */
@@ -28,7 +30,11 @@ export class SessionMarks {
 
   /** False if another installed copy of the hook has just taken on this same payload. */
   answers(sessionId: string, payload: string, installedBy: string): boolean {
-    const path = this.path(sessionId, `event-${digest(payload)}`);
+    return this.claim(this.path(sessionId, `event-${digest(payload)}`), installedBy);
+  }
+
+  /** The same, for a mark at `path`. */
+  claim(path: string, installedBy: string): boolean {
     const age = Math.abs(Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()));
     if (age > TOGETHER_MS) rmSync(path, { force: true });
     const mark = `by ${installedBy}`;

@@ -8,6 +8,7 @@ import type { Home } from "../../../base/places/home.ts";
 import type { Purge } from "../../../model/commits/commit.ts";
 import type { MemoryFiles } from "../../../workspace/memory/files.ts";
 import type { FailureLog } from "../../../workspace/state/failure-log.ts";
+import { readyFolder } from "../../../workspace/state/ready-folder.ts";
 import type { Engines } from "../engines.ts";
 import type { FolderState } from "../folder/state.ts";
 import { knownRemotes } from "../remote/known.ts";
@@ -86,7 +87,9 @@ export class PurgeFinisher {
     await this.files.locked("private", () => {
       this.elsewhere.forget(purges);
       const status = join(syncDirOf(this.files, route.space), "status.json");
-      for (const path of [join(stateDir, "cache"), join(stateDir, "capture"), this.failures.path, status]) {
+      // Every project's ready brief may show the user's own space.
+      const ready = readyFolder(this.home);
+      for (const path of [join(stateDir, "cache"), join(stateDir, "capture"), this.failures.path, status, ready]) {
         rmSync(path, { recursive: true, force: true });
       }
     });

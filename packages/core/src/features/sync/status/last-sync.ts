@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { checksum } from "../../../base/checksum.ts";
 import { readCache } from "../../../base/files/read.ts";
 import { writeCache } from "../../../base/files/write.ts";
 import type { Space } from "../../../model/spaces.ts";
@@ -42,14 +43,21 @@ export function syncDirOf(files: MemoryFiles, space: Space): string {
   return syncDir(files.stateDir(space), space);
 }
 
+export const statusFile = (dir: string): string => join(dir, "status.json");
+/** Every sync rewrites the status. This file changes only when a brief would. */
+export const newsFile = (dir: string): string => join(dir, "status-news.json");
+
 export function readStatus(dir: string): SyncStatus {
-  const saved = readCache<SyncStatus>(join(dir, "status.json"));
+  const saved = readCache<SyncStatus>(statusFile(dir));
   const lists = ["heads", "held", "restored", "conflicts", "problems", "arrivals"] as const;
   return saved && lists.every((name) => Array.isArray(saved[name])) ? saved : EMPTY;
 }
 
 export function writeStatus(dir: string, status: SyncStatus): void {
-  writeCache(join(dir, "status.json"), status);
+  writeCache(statusFile(dir), status);
+  const { heads, lastSuccess, unsent, ...news } = status;
+  const sum = checksum(JSON.stringify(news));
+  if (readCache(newsFile(dir)) !== sum) writeCache(newsFile(dir), sum);
 }
 
 export function recentlyRestored({ restored }: SyncStatus, now: Date): SyncStatus["restored"] {

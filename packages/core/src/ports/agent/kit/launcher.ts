@@ -37,13 +37,31 @@ export function launcherOfServer(command: unknown, args: unknown): string[] | un
   return words.includes("mcp") && isLauncher(launcher) ? launcher : undefined;
 }
 
-/** The text of a start file. Until it starts Node it uses only what is built into the shell. */
-export function startScript(node: string, script: string): string {
+/**
+ * Gives a hook's payload to the script that the worker left in `readyFolder` for this agent and folder, if there is one.
+ * The script runs in a subshell, so that Node still answers whatever is wrong with it.
+ */
+function readyLines(readyFolder: string): string[] {
+  return [
+    `  [ "$1" = hook ] && [ -x "$node" ] && [ -x /bin/cat ] && for ready in ${quoted(readyFolder)}/"$2".*.sh; do`,
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the shell's.
+    '    [ -f "$ready" ] && [ -O "$ready" ] && IFS= read -r folder <"$ready" && [ "${folder#?}" -ef . ] || continue',
+    "    payload=$(exec /bin/cat)",
+    '    { reply=$(. "$ready"); } </dev/null 2>/dev/null && [ -n "$reply" ] && { printf %s "$reply"; exit 0; }',
+    '    printf %s "$payload" | "$node" "$script" "$@"',
+    "    exit",
+    "  done",
+  ];
+}
+
+/** The text of a start file. It runs nothing from PATH but Node. */
+export function startScript(node: string, script: string, readyFolder: string): string {
   const lines = [
     "# Written by `cpr init`. Hooks read this to find cpr on this machine.",
     `node=${quoted(node)}`,
     `script=${quoted(script)}`,
     'if [ -f "$script" ]; then',
+    ...readyLines(readyFolder),
     '  [ -x "$node" ] && exec "$node" "$script" "$@"',
     '  command -v node >/dev/null && exec node "$script" "$@"',
     "fi",
@@ -71,9 +89,12 @@ const onPath = (name: string): boolean =>
 /** The files that a launcher tries first. */
 function needs(launcher: readonly string[]): readonly string[] {
   const startFile = startFileOf(launcher);
-  if (!startFile) return launcher;
-  const recorded = /^node=(.*)\nscript=(.*)\nif /ms.exec(readText(startFile) ?? "");
-  return recorded ? recorded.slice(1).flatMap(wordsIn) : [startFile];
+  return startFile ? (recordedIn(readText(startFile) ?? "") ?? [startFile]) : launcher;
+}
+
+/** The Node and the script that a start file's text names. */
+export function recordedIn(text: string): string[] | undefined {
+  return /^node=(.*)\nscript=(.*)\nif /ms.exec(text)?.slice(1).flatMap(wordsIn);
 }
 
 /** The cpr that a launcher starts, or its start file if that is missing. */

@@ -1,0 +1,58 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Provider, provide } from "../../../base/container.ts";
+import { readCache } from "../../../base/files/read.ts";
+import { stateDir } from "../../../workspace/context.ts";
+import { marks, marksFolder, type SessionMarks } from "../../../workspace/state/session-marks.ts";
+import type { Told } from "../changes.ts";
+
+/** What a brief has put into a session's context. */
+export interface Given {
+  told: Told;
+  /** The ids of what it shows whole. */
+  shown: string[];
+}
+
+/** The shell answers only a session whose id has none but these, which are safe in a file's name. */
+export const ID_CHARACTERS = "A-Za-z0-9_-";
+const PLAIN_ID = new RegExp(`^[${ID_CHARACTERS}]+$`);
+
+/** The notes that the shell and Node leave each other about a session's start. Each name ends in the session's id. */
+export class StartNotes {
+  /** Says which installed copy of the hook answers. */
+  readonly claimPrefix: string;
+  /** Says what the shell printed. */
+  readonly givenPrefix: string;
+
+  constructor(
+    stateDir: string,
+    private readonly marks: SessionMarks,
+  ) {
+    this.claimPrefix = join(marksFolder(stateDir), "start.");
+    this.givenPrefix = join(marksFolder(stateDir), "given.");
+  }
+
+  /** False if another installed copy of the hook has just answered this start. */
+  claim(sessionId: string, copy: string): boolean {
+    return !PLAIN_ID.test(sessionId) || this.marks.claim(this.claimPrefix + sessionId, copy);
+  }
+
+  /** Whether the shell answered this session's start, and nothing has caught up since. */
+  isOpen(sessionId: string): boolean {
+    return PLAIN_ID.test(sessionId) && existsSync(this.givenPrefix + sessionId);
+  }
+
+  /** What the shell printed. Of parallel hooks only one gets it. */
+  take(sessionId: string): Given | undefined {
+    if (!this.isOpen(sessionId)) return undefined;
+    const given = readCache<Given>(this.givenPrefix + sessionId);
+    try {
+      rmSync(this.givenPrefix + sessionId, { recursive: true });
+    } catch {
+      return undefined;
+    }
+    return Array.isArray(given?.told) && Array.isArray(given.shown) ? given : { told: [], shown: [] };
+  }
+}
+
+export const startNotes: Provider<StartNotes> = provide(StartNotes, [stateDir, marks]);
