@@ -50,7 +50,7 @@ describe("a task", () => {
     change(bo, ".cpr/TODO.md", /\d{4}-\d\d-\d\d/, "2020-01-02");
     await sync();
     expect((await ana.json("todo", "list", "--mine")).tasks).toMatchObject([
-      { owner: "ana, bo", started: "2020-01-02" },
+      { owner: "ana, bo", started: "2020-01-02", author: "ana" },
     ]);
   });
 });
@@ -76,7 +76,7 @@ describe("a conflict", () => {
     const { ana, bo, sync } = await disputed();
     const { conflicts } = await bo.json("conflicts");
     expect(conflicts.map(({ versions }) => versions.map(({ author, text }) => `${author}: ${text}`))).toEqual([
-      ["undefined: team: blue", "undefined: team: green"],
+      ["bo: team: blue", "ana: team: green"],
       ["bo: - Deploys go out on Friday morning", "ana: - Deploys go out on Tuesday morning"],
       ["ana: - The cache holds 20 items at most", "bo: - The cache holds 30 items at most"],
       [expect.stringMatching(/^bo: .*No access/s), expect.stringMatching(/^ana: - \[x\]/)],

@@ -2,10 +2,9 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type LazyPlugin, type Open, openWorkspace } from "@cpr-memory/core/workspace";
 
-export const DEFAULT_AGENT = "claude-code";
 
 export const BUILT_IN_PLUGINS: LazyPlugin[] = [
-  { provides: { agents: [DEFAULT_AGENT] }, load: () => import("@cpr-memory/agent-claude-code") },
+  { provides: { agents: ["claude-code"] }, load: () => import("@cpr-memory/agent-claude-code") },
   {
     provides: { agents: ["codex"] },
     sessionsIn: (env) => join(env.CODEX_HOME || join(homedir(), ".codex"), "sessions"),

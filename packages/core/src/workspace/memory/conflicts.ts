@@ -19,7 +19,9 @@ export async function conflictsInFile(reader: MemoryReader, file: FileRef): Prom
   const document = await reader.document(file);
   return (reader.attempt(() => conflictsOf(document)) ?? []).map(({ line, versions: found }) => {
     // Front matter is credited as one block.
-    const versions = found.map((each) => (each.kind === "setting" ? { ...each, author: undefined } : each));
+    const versions = found.map((each) =>
+      each.kind === "setting" ? { ...each, author: reader.credits.line(file, each.title) } : each,
+    );
     const words = versions.map(({ text }) => text).sort();
     return { id: versions[0]?.id ?? derivedId([reader.label(file), ...words].join("\n")), file, line, versions };
   });

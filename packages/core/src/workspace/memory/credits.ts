@@ -27,7 +27,7 @@ export interface CreditedLine {
   isBookkeeping: boolean;
 }
 
-const BOOKKEEPING = ["status", "started", "completed", "resolved", "superseded by", "last used"];
+const BOOKKEEPING = ["status", "owner", "assignee", "started", "completed", "resolved", "superseded by", "last used"];
 
 export const creditKey = (owner: string, text: string): string =>
   hash("sha256", `${owner}\n${text}`, "base64url").slice(0, 10);
@@ -107,6 +107,11 @@ export class Credits {
     const credited = new Map([...lines.keys()].map((entry) => [entry, { ...entry, author: authorOf(entry) }]));
     const swap = (entry: Entry): Entry => credited.get(entry) ?? entry;
     return { ...document, entries: document.entries.map(swap), parts: document.parts.map(swap) };
+  }
+
+  /** Who wrote one line of a block that has no id. */
+  line({ space }: FileRef, text: string): string | undefined {
+    return space === "shared" ? this.table().credits[creditKey("", text.trim())]?.[0] : undefined;
   }
 
   /** `stated` is the author that the session log names. */
