@@ -127,3 +127,13 @@ test("auto memory that is written after the import reaches the user's second mac
       .match(/^- .*/gm),
   ).toEqual(["- The port is 6000", "- Tests need Redis"]);
 });
+
+test("an ADR that was withdrawn since the last import is no longer in force after the next", async () => {
+  const adr = (status: string) => ({ "adr/0001-cookies.md": `# Keep carts in cookies\n\n## Status\n\n${status}\n` });
+  const shop = project(adr("Accepted"));
+  await shop.cpr("import", "adr");
+  expect(await shop.cpr("resume")).toContain("in cookies");
+  await shop.write(adr("Deprecated")).cpr("import", "adr");
+  expect(await shop.cpr("resume")).not.toContain("in cookies");
+  expect(shop.read(".cpr/DECISIONS.log").match(/in cookies/g)).toHaveLength(1);
+});

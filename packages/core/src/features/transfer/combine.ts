@@ -1,14 +1,16 @@
 import {
   type Document,
   type Entry,
+  fieldOf,
   normalise,
   offsetOf,
   parseDocument,
   sourceOf,
 } from "../../model/documents/document.ts";
-import { appendBlock, formatItem, insertBlock } from "../../model/documents/edit.ts";
+import { appendBlock, formatItem, insertBlock, setFields } from "../../model/documents/edit.ts";
 import { derivedId } from "../../model/documents/ids.ts";
 import { trimmedEnd } from "../../model/documents/lines.ts";
+import { supersededAmong } from "../../model/documents/schemas/decisions.ts";
 import { labelOf } from "../../model/documents/schemas/notes.ts";
 import { formatStamp } from "../../model/documents/stamp.ts";
 
@@ -73,8 +75,25 @@ function addUnder(document: Document, heading: Entry | undefined, body: string):
   return insertBlock(document, Math.max(found.to, end), body);
 }
 
+/** Marks the decisions that are in force here, and that their source has since withdrawn. */
+function withWithdrawals(existing: Document, incoming: Document): { document: Document; changed: Entry[] } {
+  const over = supersededAmong(existing.entries);
+  const withdrawn = [...supersededAmong(incoming.entries)].filter(({ kind, id }) => kind === "decision" && id);
+  const changed: Entry[] = [];
+  let document = existing;
+  for (const entry of existing.entries.toReversed()) {
+    const source = over.has(entry) ? undefined : withdrawn.find(({ id }) => id === entry.id);
+    if (!source) continue;
+    const fields = { Status: fieldOf(source, "status"), "Superseded By": fieldOf(source, "superseded by") };
+    const edited = setFields(document, entry, fields).document;
+    if (edited !== document) changed.push(source);
+    document = edited;
+  }
+  return { document, changed };
+}
+
 /**
- * Adds the parts of `incoming` that `existing` lacks, each under its own heading. Nothing of `existing` changes.
+ * Adds the parts of `incoming` that `existing` lacks, each under its own heading. Only a decision's status changes there.
  * `wasHere` says whether a part was here once, and has been tidied away or deleted.
  */
 export function combine(
@@ -95,8 +114,7 @@ export function combine(
     if (part.kind === "heading") sections.push({ heading: part, parts: [] });
     else if (isFrame(part) || isNew(part)) sections.at(-1)?.parts.push(part);
   }
-  let document = existing;
-  const added: Entry[] = [];
+  let { document, changed: added } = withWithdrawals(existing, incoming);
   for (const [index, { heading, parts }] of sections.entries()) {
     const kept = parts.filter(
       (part, at) => !isFrame(part) || (labelOf(part.text) && parts[at + 1] && !isFrame(parts[at + 1] as Entry)),
