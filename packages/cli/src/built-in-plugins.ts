@@ -2,7 +2,6 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type LazyPlugin, type Open, openWorkspace } from "@cpr-memory/core/workspace";
 
-
 export const BUILT_IN_PLUGINS: LazyPlugin[] = [
   { provides: { agents: ["claude-code"] }, load: () => import("@cpr-memory/agent-claude-code") },
   {
