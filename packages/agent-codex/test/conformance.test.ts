@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { test } from "vitest";
 import { Rollout } from "../../../test/support/codex-rollout.ts";
-import { testAgent } from "../../core/src/ports/agent/conformance.ts";
+import { testAgent } from "../../core/src/ports/conformance.ts";
 import plugin from "../src/index.ts";
 
 const TOML = '\uFEFFmodel = "mine" # the best\r\n\r\n[mcp_servers.docs]\r\ncommand = "docs"\r\n# no line ending';

@@ -1,4 +1,5 @@
 // Published as `cpr-memory/conformance`.
 
-export { type AgentSamples, type SampleSession, type TestPlace, testAgent } from "./agent/conformance.ts";
+export type { AgentSamples, SampleSession, TestPlace } from "./agent/conformance/subject.ts";
+export { testAgent } from "./agent/conformance/suite.ts";
 export { type TestFunction, type TestStore, testStorage } from "./storage/conformance.ts";

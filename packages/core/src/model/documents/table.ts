@@ -3,7 +3,7 @@ import type { Block, Outline } from "./outline.ts";
 import type { Span } from "./schema.ts";
 import { withoutMarks } from "./stamp.ts";
 
-const cellsOf = (line: string): string[] =>
+export const cellsOf = (line: string): string[] =>
   withoutMarks(line)
     .trim()
     .replace(/^\||(?<!\\)\|$/g, "")

@@ -1,3 +1,5 @@
+import { cellsOf } from "../documents/table.ts";
+
 // Just enough Markdown for session logs. The start hook reads them, and cannot wait for a full parser to load.
 
 /** One line as inline code, whatever backticks it holds. */
@@ -50,8 +52,7 @@ const BULLET = /^ ?(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 const TABLE_RULE = /^\|[\s:|-]+$/;
 
 function tableRow(line: string): string {
-  const cells = line.split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll("\\|", "|"));
-  const [first = "", ...rest] = cells.filter(Boolean);
+  const [first = "", ...rest] = cellsOf(line).filter(Boolean);
   return rest.length > 0 ? `${first}: ${rest.join("; ")}` : first;
 }
 

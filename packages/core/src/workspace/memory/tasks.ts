@@ -2,9 +2,10 @@ import { type Document, type Entry, fieldOf } from "../../model/documents/docume
 import { idOf } from "../../model/documents/ids.ts";
 import { isAmong, namesIn, ownersOf } from "../../model/documents/owners.ts";
 import { completedOn, type TaskStatus, taskStatus } from "../../model/documents/schemas/todo.ts";
+import type { TaskDetails } from "../../model/edits/tasks.ts";
 
 /** A task as `cpr todo list --json` gives it. */
-export interface Task {
+export interface Task extends TaskDetails {
   id: string;
   title: string;
   status: TaskStatus;
@@ -13,15 +14,6 @@ export interface Task {
   /** The id of the task that this one is nested in. */
   parent?: string;
   author?: string;
-  /** Who has it. Several are joined by commas. */
-  owner?: string;
-  blockedBy?: string;
-  dependencies?: string;
-  impact?: string;
-  nextAction?: string;
-  notes?: string;
-  outcome?: string;
-  learnings?: string;
   started?: string;
   completed?: string;
 }
