@@ -9,14 +9,10 @@ import { filesNamed } from "../features/brief/stale.ts";
 /** Of paths that are not at the root, those that are not short for another and not ignored. Git is asked once for a commit. */
 async function goneAmong(missing: string[], project: Project): Promise<string[]> {
   const { root, memoryDir, stateDir, checkout } = project;
-  const inputs = checkout && [
-    root,
-    missing,
-    fingerprint(join(checkout.gitDir, "index")),
-    fingerprint(join(root, ".gitignore")),
-  ];
-  const cache = cached<string[]>(join(stateDir, "cache", "gone.json"), inputs);
-  if (cache.value) return cache.value;
+  const inputs = checkout && [root, fingerprint(join(checkout.gitDir, "index")), fingerprint(join(root, ".gitignore"))];
+  const cache = cached<Record<string, boolean>>(join(stateDir, "cache", "gone.json"), inputs);
+  const known = cache.value;
+  if (known && missing.every((path) => path in known)) return missing.filter((path) => known[path]);
   const paths = new (await import("../features/lint/project-paths.ts")).ProjectPaths(project);
   const references = missing.map((target) => ({ line: 0, target, kind: "path" as const }));
   // As a file at the root would name them.
@@ -24,7 +20,9 @@ async function goneAmong(missing: string[], project: Project): Promise<string[]>
     .faults(references, join(root, "README.md"), memoryDir)
     .flatMap((fault) => fault.unlessIgnored ?? []);
   const ignored = paths.ignored(dead);
-  return cache.save(dead.filter((path) => !ignored.has(path)));
+  const gone = dead.filter((path) => !ignored.has(path));
+  cache.save(Object.fromEntries(missing.map((path) => [path, gone.includes(path)])));
+  return gone;
 }
 
 /** Adds a remark to each item that names a file which the project does not have. */
