@@ -45,12 +45,23 @@ const { outputFiles, metafile } = await build({
   logLevel: "warning",
 });
 
+/** Whether a chunk gives this name its value where it declares it, and nowhere else. Any doubt counts as no. */
+function isSetOnce(local, text) {
+  const name = `(?<![\\w$.])${local.replaceAll("$", "\\$")}(?![\\w$])`;
+  const writes =
+    text.match(new RegExp(`${name} (?:[-+*/%|&^?<>]*=(?![=>]))|${name}(?:\\+\\+|--)|(?:\\+\\+|--)${name}`, "g")) ?? [];
+  if (new RegExp(`^(?:async )?function\\*? ${name}`, "m").test(text)) return writes.length === 0;
+  return new RegExp(`^var ${name} = `, "m").test(text) && writes.length === 1;
+}
+
 /** esbuild would give each shared chunk 400 bytes of helpers for its exports, and a hook loads dozens of them. */
 function withPlainExports({ path, text }) {
   if (!basename(path).startsWith("chunk-") || text.includes("import.meta")) return text;
   return text.replace(/^export \{([^}]+)\};\s*$(?![\s\S])/m, (_, list) => {
     const names = list.split(",").map((entry) => entry.trim().split(" as "));
-    return `module.exports = {${names.map(([local, name = local]) => `get ${name}() { return ${local}; }`)}};`;
+    const member = ([local, name = local]) =>
+      isSetOnce(local, text) ? `${name}: ${local}` : `get ${name}() { return ${local}; }`;
+    return `module.exports = {${names.map(member)}};`;
   });
 }
 
