@@ -17,21 +17,21 @@ const START = [
  * than it does. With `unchanged`, what scripts/first-use.js puts off is never used.
  */
 export const HOOKS = {
-  "a hook that only hands over": { late: [], kilobytes: 88 },
-  "the hook at the end of a turn": { late: ["core/src/model/secrets/redact.ts"], kilobytes: 112 },
+  "a hook that only hands over": { late: [], kilobytes: 92 },
+  "the hook at the end of a turn": { late: ["core/src/model/secrets/redact.ts"], kilobytes: 116 },
   "a reminder for a prompt": {
     late: ["core/src/features/recall/recall.ts", "core/src/model/lessons/match.ts"],
-    kilobytes: 101,
+    kilobytes: 105,
   },
   "a reminder for an action": {
     late: ["core/src/features/recall/recall.ts", "core/src/features/recall/match.ts"],
     kilobytes: 117,
   },
-  "a sub-agent's start": { late: ["core/src/features/brief/subagent.ts"], kilobytes: 90 },
-  "a session's start, with no file changed": { late: START, unchanged: true, kilobytes: 421 },
+  "a sub-agent's start": { late: ["core/src/features/brief/subagent.ts"], kilobytes: 95 },
+  "a session's start, with no file changed": { late: START, unchanged: true, kilobytes: 429 },
   "a session's start": {
     late: START,
-    kilobytes: 549,
+    kilobytes: 557,
   },
 };
 

@@ -1,8 +1,10 @@
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { sessionLog } from "../../packages/core/src/model/session-log/log.ts";
 import { formatSessionLog } from "../../packages/core/src/model/session-log/log-format.ts";
+import { Random } from "../../test/simulation/random.ts";
 import type { Machine, TestProject } from "../../test/support/sandbox.ts";
 import { sessionId } from "../../test/support/transcript.ts";
+import { prose } from "./prose.ts";
 
 const lines = (count: number, line: (n: number) => string) =>
   Array.from({ length: count }, (_, n) => `${line(n)}\n`).join("");
@@ -25,10 +27,35 @@ const WORKING_FILES = {
   ),
 };
 
-/** The digest of the nth session. They are half an hour apart, so that 100,000 end in the past. */
-function digest(n: number) {
-  const started = new Date(Date.UTC(2020, 0, 1) + n * 1_800_000).toISOString();
+/** Sessions are half an hour apart, so that 100,000 end in the past. */
+export const timeOfSession = (n: number) => new Date(Date.UTC(2020, 0, 1) + n * 1_800_000);
+
+const VOCABULARY = prose(1, 3000).split(" ");
+
+/** Three lessons of a dozen words, of which some are common and most are rare. */
+function lessonsOf(n: number, time: string) {
+  const random = new Random(n);
+  const words = (count: number) =>
+    Array.from({ length: count }, () => VOCABULARY[random.below(1 + random.below(VOCABULARY.length))]).join(" ");
+  return (["cause", "decision", "dead-end"] as const).map((kind) => {
+    const text = `The ${words(5)} in src/${word(n)}.ts fails because ${words(7)}.`;
+    return {
+      kind,
+      text,
+      by: "agent" as const,
+      worth: 3 + random.below(5),
+      said: 1,
+      time,
+      files: [`src/${word(n)}.ts`],
+    };
+  });
+}
+
+/** The digest of the nth session. */
+function digest(n: number, withLessons: boolean) {
+  const started = timeOfSession(n).toISOString();
   const log = sessionLog({
+    ...(withLessons && { lessons: lessonsOf(n, started), lessonsFound: "3" }),
     topic: `mend-${word(n)}`,
     sessionId: sessionId(n + 100),
     branch: n % 3 ? `feature-${n % 40}` : "main",
@@ -52,12 +79,12 @@ function digest(n: number) {
 }
 
 /** A project with full working files and this many captured sessions. No cache or index is built yet. */
-export function projectWithSessions(machine: Machine, sessions: number): TestProject {
+export function projectWithSessions(machine: Machine, sessions: number, { lessons = false } = {}): TestProject {
   const project = machine.project(WORKING_FILES);
   const folder = project.path(".cpr/private/sessions");
   mkdirSync(folder, { recursive: true });
   for (let n = 0; n < sessions; n++) {
-    const { name, text, time } = digest(n);
+    const { name, text, time } = digest(n, lessons);
     writeFileSync(`${folder}/${name}`, text);
     utimesSync(`${folder}/${name}`, time, time);
   }

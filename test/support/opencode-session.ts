@@ -20,13 +20,15 @@ export class OpenCodeSession {
   readonly info;
   messages = [];
   readonly writes: [sql: string, ...values: unknown[]][] = [];
-  private clock = { now: Date.UTC(2026, 2, 1, 9) };
+  private clock: { now: number };
 
   constructor(
     directory: string,
     readonly id = "ses_first",
     parent?: OpenCodeSession,
+    start = Date.UTC(2026, 2, 1, 9),
   ) {
+    this.clock = { now: start };
     if (parent) Object.assign(this, { clock: parent.clock, writes: parent.writes });
     const title = "New session - 2026-03-01T09:00:00.000Z";
     this.info = { id, parentID: parent?.id, directory, title, time: { created: this.tick() } };

@@ -7,6 +7,7 @@ export { filesMatching, matcher } from "./base/files/glob.ts";
 export { isInside, pathFrom, realPath } from "./base/files/paths.ts";
 export { makeFolder, writeInPlace } from "./base/files/privacy.ts";
 export {
+  changedSince,
   decodeText,
   fingerprint,
   ifPresent,

@@ -1,7 +1,14 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import { ifPresent, type Reading, type TranscriptRef, type TranscriptSource, text } from "@cpr-memory/core/kit";
+import {
+  changedSince,
+  ifPresent,
+  type Reading,
+  type TranscriptRef,
+  type TranscriptSource,
+  text,
+} from "@cpr-memory/core/kit";
 import { configDir, projectSlug } from "../paths.ts";
 import { ForkFinder } from "./forks.ts";
 import { headOf } from "./head.ts";
@@ -33,11 +40,12 @@ class ClaudeCodeTranscripts implements TranscriptSource {
     return { sessionId: sessionOf(parent ?? path, parent ? first : {}), transcript: parent ?? path };
   }
 
-  list(folders: readonly string[]): TranscriptRef[] {
+  list(folders: readonly string[], since?: number): TranscriptRef[] {
     const roots = folders.map((folder) => `${projectSlug(folder)}-`.slice(0, SLUG_PREFIX));
     const found: TranscriptRef[] = [];
     for (const slug of this.slugs().filter((each) => roots.some((root) => `${each}-`.startsWith(root)))) {
       const folder = join(this.projects, slug);
+      if (!changedSince(folder, since)) continue;
       for (const name of ifPresent(() => readdirSync(folder)) ?? []) {
         const sessionId = sessionIdOf(name);
         if (sessionId) found.push({ sessionId, transcript: folder + sep + name });

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { ifPresent } from "@cpr-memory/core/kit";
+import { changedSince, ifPresent } from "@cpr-memory/core/kit";
 
 /** One transcript file. A thread is a session or a sub-agent, and each rewind continues it in a new file. */
 export interface Rollout {
@@ -29,14 +29,17 @@ export function homeOf(transcript: string): string | undefined {
 
 const namesIn = (folder: string): string[] => ifPresent(() => readdirSync(folder)) ?? [];
 
-/** `sessions/YYYY/MM/DD`, without those before `since`, and the archive. */
-function foldersOf(home: string, since: string): string[] {
+/** Folders are named in local time, and the time zone may have changed since. */
+const dayBefore = (time: number): string => new Date(time - 86_400_000).toJSON() ?? "";
+
+/** `sessions/YYYY/MM/DD`, and the archive. `enters` is asked of each year, month and day, such as `2026-03`. */
+function foldersOf(home: string, enters: (folder: string, date: string) => boolean): string[] {
   const below = (folder: string, date: string): string[] =>
     date.length === 10
       ? [folder]
       : namesIn(folder).flatMap((name) => {
           const longer = date ? `${date}-${name}` : name;
-          const wanted = /^\d{4}(?:-\d\d){0,2}$/.test(longer) && longer >= since.slice(0, longer.length);
+          const wanted = /^\d{4}(?:-\d\d){0,2}$/.test(longer) && enters(folder + sep + name, longer);
           return wanted ? below(folder + sep + name, longer) : [];
         });
   return [...below(join(home, "sessions"), ""), join(home, "archived_sessions")];
@@ -60,18 +63,33 @@ function threadsOf(folders: string[]): Threads {
   return threads;
 }
 
-export function threadsIn(home: string): Threads {
-  return threadsOf(foldersOf(home, ""));
+/** Without the days before `firstDay`. */
+export function threadsIn(home: string, firstDay = ""): Threads {
+  return threadsOf(foldersOf(home, (_, date) => date >= firstDay.slice(0, date.length)));
+}
+
+/**
+ * The threads that may have gained a file since `time`. The client writes into the folder of the day, so of earlier
+ * months only those are entered that have gained a day.
+ */
+export function threadsSince(home: string, time: number): Threads {
+  const lately = dayBefore(time).slice(0, 7);
+  const enters = (folder: string, date: string): boolean =>
+    date.length !== 7 || date >= lately || changedSince(folder, time);
+  return threadsOf(foldersOf(home, enters).filter((folder) => changedSince(folder, time)));
+}
+
+/** The day from which on a transcript's other files and its sub-agents lie. Empty if its name does not tell. */
+export function firstDayOf(transcript: string): string {
+  const rollout = rolloutAt(transcript);
+  // Nothing of a session is older than its first file.
+  return rollout && rollout.id === rollout.thread ? dayBefore(Date.parse(rollout.day)) : "";
 }
 
 /** The threads among which a transcript's other files and its sub-agents are. */
 export function threadsNear(transcript: string): Threads {
   const home = homeOf(transcript);
-  if (home === undefined) return threadsOf([dirname(transcript)]);
-  const rollout = rolloutAt(transcript);
-  // Nothing of a session is older than its first file, but the time zone may have changed since.
-  const since = rollout && rollout.id === rollout.thread ? new Date(Date.parse(rollout.day) - 86_400_000).toJSON() : "";
-  return threadsOf(foldersOf(home, since ?? ""));
+  return home === undefined ? threadsOf([dirname(transcript)]) : threadsIn(home, firstDayOf(transcript));
 }
 
 /** All the files of the thread that `transcript` is one of. A file that was renamed stands alone. */

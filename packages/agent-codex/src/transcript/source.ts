@@ -2,13 +2,22 @@ import { statSync } from "node:fs";
 import type { Environment, Reading, TranscriptRef, TranscriptSource } from "@cpr-memory/core";
 import { codexHome } from "../paths.ts";
 import { headOf } from "./head.ts";
-import { filesOf, homeOf, rolloutAt, type Threads, threadsIn, threadsNear } from "./rollouts.ts";
+import {
+  filesOf,
+  firstDayOf,
+  homeOf,
+  rolloutAt,
+  type Threads,
+  threadsIn,
+  threadsNear,
+  threadsSince,
+} from "./rollouts.ts";
 import { SessionReader } from "./session-reader.ts";
 
 /** Any file of a session stands for all of it. */
 class CodexTranscripts implements TranscriptSource {
-  /** Spares each `stat` that follows a `list` from looking through the folders again. */
-  private listed: Threads | undefined;
+  /** Spares each of a run of `stat` calls from looking through the folders again. */
+  private listed: { firstDay: string; threads: Threads } | undefined;
 
   constructor(private readonly home: string) {}
 
@@ -29,12 +38,9 @@ class CodexTranscripts implements TranscriptSource {
   }
 
   /** No name tells the project, so these are all of the machine's. */
-  list(): TranscriptRef[] {
-    this.listed = threadsIn(this.home);
-    queueMicrotask(() => {
-      this.listed = undefined;
-    });
-    return [...this.listed].flatMap(([sessionId, [first]]) => (first ? { sessionId, transcript: first.path } : []));
+  list(_folders: readonly string[], since?: number): TranscriptRef[] {
+    const threads = since === undefined ? this.threadsFrom("") : threadsSince(this.home, since);
+    return [...threads].flatMap(([sessionId, [first]]) => (first ? { sessionId, transcript: first.path } : []));
   }
 
   startedIn(transcript: string): string | undefined {
@@ -44,8 +50,8 @@ class CodexTranscripts implements TranscriptSource {
 
   /** Sub-agents are left out, since only reading finds them. The session's own file grows when one reports. */
   stat(transcript: string): { signature: string; modified: number } | undefined {
-    const listed = homeOf(transcript) === this.home ? this.listed : undefined;
-    const files = filesOf(transcript, listed ?? threadsNear(transcript));
+    const isHere = homeOf(transcript) === this.home;
+    const files = filesOf(transcript, isHere ? this.threadsFrom(firstDayOf(transcript)) : threadsNear(transcript));
     const stats = statSync(files.at(-1)?.path ?? transcript, { throwIfNoEntry: false });
     if (!stats?.isFile()) return undefined;
     return { signature: `${files.length}:${stats.size}:${stats.mtimeMs}`, modified: stats.mtimeMs };
@@ -53,6 +59,15 @@ class CodexTranscripts implements TranscriptSource {
 
   read(transcript: string, cursor: unknown): Reading {
     return new SessionReader(transcript, threadsNear(transcript), cursor);
+  }
+
+  private threadsFrom(firstDay: string): Threads {
+    if (this.listed && this.listed.firstDay <= firstDay) return this.listed.threads;
+    this.listed = { firstDay, threads: threadsIn(this.home, firstDay) };
+    queueMicrotask(() => {
+      this.listed = undefined;
+    });
+    return this.listed.threads;
   }
 }
 

@@ -1,7 +1,7 @@
-import { readdirSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import type { Environment } from "@cpr-memory/core";
-import { fields, ifPresent, isInside, readAt, readCache, readText, text } from "@cpr-memory/core/kit";
+import { changedSince, fields, ifPresent, isInside, readAt, readCache, readText, text } from "@cpr-memory/core/kit";
 import { configDir } from "../paths.ts";
 
 const HEAD_BYTES = 1024;
@@ -26,12 +26,12 @@ export function headerOf(path: string): Header | undefined {
 }
 
 /**
- * The transcript of each session in a `chats` folder, or of those whose files' names hold `part`. A resume leaves a
+ * The transcript of each session in a `chats` folder, or of those whose files' names are `wanted`. A resume leaves a
  * second, empty file for a while, and copies an older client's `.json` to a `.jsonl`.
  */
-export function sessionsIn(chats: string, part = ""): Map<string, string> {
+export function sessionsIn(chats: string, wanted = (_name: string): boolean => true): Map<string, string> {
   const found = new Map<string, { path: string; started: string }>();
-  for (const name of namesIn(chats).filter((each) => /^session-.*\.jsonl?$/.test(each) && each.includes(part))) {
+  for (const name of namesIn(chats).filter((each) => /^session-.*\.jsonl?$/.test(each) && wanted(each))) {
     const path = join(chats, name);
     const { sessionId, started = "", isSubagent } = headerOf(path) ?? {};
     if (!sessionId || isSubagent) continue;
@@ -42,11 +42,22 @@ export function sessionsIn(chats: string, part = ""): Map<string, string> {
 
 /** A file's name holds the first eight characters of its session's id. */
 export function transcriptIn(chats: string, sessionId: string): string | undefined {
-  return sessionsIn(chats, sessionId.slice(0, 8)).get(sessionId);
+  return sessionsIn(chats, (name) => name.includes(sessionId.slice(0, 8))).get(sessionId);
+}
+
+/** Tells the names of all files of the sessions that have gained or changed one in these folders since `time`. */
+export function touchedSince(folders: string[], time: number): ((name: string) => boolean) | undefined {
+  const idIn = (name: string): string => name.replace(/\.jsonl?$/, "").slice(-8);
+  const changed = folders.filter((chats) => changedSince(chats, time));
+  const names = changed.flatMap((chats) => namesIn(chats).filter((name) => changedSince(chats + sep + name, time)));
+  const ids = new Set(names.map(idIn));
+  return ids.size > 0 ? (name) => ids.has(idIn(name)) : undefined;
 }
 
 export function subagentFiles(transcript: string, sessionId: string): string[] {
   const folder = join(dirname(transcript), sessionId);
+  // Most sessions have none, and an error is slow to make.
+  if (!existsSync(folder)) return [];
   return namesIn(folder).flatMap((name) => (name.endsWith(".jsonl") ? join(folder, name) : []));
 }
 

@@ -4,7 +4,16 @@ import { basename, dirname, join } from "node:path";
 import type { Environment, Reading, TranscriptRef, TranscriptSource } from "@cpr-memory/core";
 import { isInside, readAt } from "@cpr-memory/core/kit";
 import { configDir } from "../paths.ts";
-import { headerOf, namesIn, ownerOf, projectDirs, sessionsIn, subagentFiles, transcriptIn } from "./layout.ts";
+import {
+  headerOf,
+  namesIn,
+  ownerOf,
+  projectDirs,
+  sessionsIn,
+  subagentFiles,
+  touchedSince,
+  transcriptIn,
+} from "./layout.ts";
 import { SessionReader } from "./session-reader.ts";
 
 /** Older clients name their own folder for a project by this. */
@@ -42,9 +51,12 @@ class GeminiTranscripts implements TranscriptSource {
     return { sessionId, transcript: (basename(folder) === "chats" && transcriptIn(folder, sessionId)) || path };
   }
 
-  list(folders: readonly string[]): TranscriptRef[] {
+  list(folders: readonly string[], since?: number): TranscriptRef[] {
+    const chats = this.dirsOf(folders).map((dir) => join(dir, "chats"));
+    const wanted = since === undefined ? () => true : touchedSince(chats, since);
+    if (!wanted) return [];
     // The client copies an older folder to the new name, so the later one has the say.
-    const found = new Map(this.dirsOf(folders).flatMap((dir) => [...sessionsIn(join(dir, "chats"))]));
+    const found = new Map(chats.flatMap((folder) => [...sessionsIn(folder, wanted)]));
     return [...found].map(([sessionId, transcript]) => ({ sessionId, transcript }));
   }
 

@@ -26,6 +26,16 @@ const SIGNATURE = `
     (SELECT id FROM message WHERE session_id = family.id ORDER BY time_created DESC, id DESC LIMIT 4)
   LEFT JOIN part ON message_id = message.id`;
 
+const SESSIONS = "SELECT id, directory FROM session WHERE parent_id IS NULL";
+
+/**
+ * Rows are numbered as they are added, so this reads back only to the last that was made before the time, and a few
+ * further for an imported session, which keeps its old date.
+ */
+const ADDED = `
+  SELECT id, directory FROM session NOT INDEXED WHERE parent_id IS NULL AND rowid >
+    coalesce((SELECT rowid FROM session WHERE time_created < ? ORDER BY rowid DESC LIMIT 1 OFFSET 15), 0)`;
+
 const ORIGIN = `
   SELECT id FROM session WHERE time_created <= ?
   AND EXISTS (SELECT 1 FROM message WHERE session_id = session.id AND time_created = ?)`;
@@ -37,8 +47,9 @@ export class DatabaseStore implements ClientStore {
 
   constructor(private readonly path: string) {}
 
-  list(): Pick<Session, "id" | "directory">[] {
-    const rows = this.rows<[string, string]>("SELECT id, directory FROM session WHERE parent_id IS NULL");
+  list(since?: number): Pick<Session, "id" | "directory">[] {
+    const rows =
+      since === undefined ? this.rows<[string, string]>(SESSIONS) : this.rows<[string, string]>(ADDED, since);
     return rows.map(([id, directory]) => ({ id, directory }));
   }
 

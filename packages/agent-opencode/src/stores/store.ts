@@ -34,8 +34,8 @@ export interface Store {
 
 /** The store that the client itself writes to, with the sessions of every project. */
 export interface ClientStore extends Store {
-  /** Those that a person started, without the sub-agents'. */
-  list(): Pick<Session, "id" | "directory">[];
+  /** Those that a person started, without the sub-agents'. It may leave out those that were there at `since`. */
+  list(since?: number): Pick<Session, "id" | "directory">[];
   /** Changes whenever the session or one of its sub-agents has more to read. */
   signature(id: string): string;
 }

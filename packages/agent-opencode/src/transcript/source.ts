@@ -25,9 +25,9 @@ class OpenCodeSessions implements TranscriptSource {
     return sessionId ? { sessionId, transcript: path } : undefined;
   }
 
-  list(folders: readonly string[]): TranscriptRef[] {
+  list(folders: readonly string[], since?: number): TranscriptRef[] {
     return this.stores().flatMap((path) =>
-      (this.open(path)?.list() ?? [])
+      (this.open(path)?.list(since) ?? [])
         .filter(({ directory }) => folders.some((folder) => isInside(folder, directory)))
         .map(({ id }) => ({ sessionId: id, transcript: locatorOf(path, id) })),
     );

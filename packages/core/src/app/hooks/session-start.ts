@@ -75,7 +75,7 @@ export class SessionStart {
     sync: boolean,
   ): Promise<string | undefined> {
     if (telling) this.remember(sessionId, telling);
-    if (missed || sync) await this.background.handOver({ type: missed ? "catch-up" : "changed" });
+    if (missed || sync) await this.background.handOver({ type: missed ? "catch-up" : "started" });
     return telling?.text || undefined;
   }
 

@@ -66,6 +66,11 @@ export function fingerprint(path: string): string {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "absent";
 }
 
+/** Whether a file, or a folder's list of names, may differ from what it was at `time`. No copy can date this back. */
+export function changedSince(path: string, time: number | undefined): boolean {
+  return time === undefined || (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= time;
+}
+
 export function withoutBom(text: string): string {
   return text.replace(/^\uFEFF/, "");
 }

@@ -6,12 +6,12 @@ import type { OnProgress } from "../../base/parallel.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { TranscriptRef, TranscriptSource } from "../../ports/agent/transcripts.ts";
 import { project } from "../../workspace/context.ts";
-import { type Lessons, lessons } from "../../workspace/memory/lessons.ts";
+import type { Lessons } from "../../workspace/memory/lessons.ts";
 import { type SessionCatalog, sessionCatalog } from "../../workspace/memory/session-catalog.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import type { Capturer } from "./capturer.ts";
 import type { LessonReader } from "./lesson-reader.ts";
-import { findPending, type PendingTranscript } from "./pending.ts";
+import { findPending, isUnwatched, type LookOptions, type PendingTranscript } from "./pending.ts";
 import { projectFolders } from "./project-folders.ts";
 import { type CaptureResult, digestFile } from "./result.ts";
 import { type CaptureStates, captureStates } from "./state.ts";
@@ -51,7 +51,7 @@ export class Capture {
     private readonly catalog: SessionCatalog,
     /** Loaded only when there is something new: a hook that finds nothing should not pay for it. */
     private readonly capturer: Lazy<Capturer>,
-    private readonly lessons: Lessons,
+    private readonly lessons: Lazy<Lessons>,
     private readonly lessonReader: Lazy<LessonReader>,
   ) {}
 
@@ -70,25 +70,36 @@ export class Capture {
     return (await this.capturer()).batch()(source, { ...session, transcript });
   }
 
-  /** The project's transcripts that hold something new, latest first. Only `thorough` looks at old, captured ones again. */
-  async pending({ thorough = false }: { thorough?: boolean } = {}): Promise<PendingTranscript[]> {
-    return findPending(this.found, await this.agents.sources(), this.states, thorough);
+  /** As `session`, for the worker. It also notes the transcript, so that the next start need not list the others to find it. */
+  async ongoing(session: SessionToCapture): Promise<CaptureResult | undefined> {
+    const result = await this.session(session);
+    const live = result && { agent: session.agent, sessionId: result.sessionId, transcript: result.transcript };
+    if (live && isUnwatched(this.found, live)) await this.pending({ live });
+    return result;
+  }
+
+  /** The project's transcripts that hold something new, latest first. */
+  async pending(options: LookOptions = {}): Promise<PendingTranscript[]> {
+    return findPending(this.found, await this.agents.sources(), this.states, options);
   }
 
   /** Captures all that is new in the project's transcripts, oldest first. */
   async project(onProgress?: OnProgress): Promise<CaptureResult[]> {
     await this.earlierLessons();
-    return this.missed(onProgress);
+    return this.missed("thorough", onProgress);
   }
 
-  /** As `project`, for the worker, which gives earlier sessions their lessons in a step of its own. */
-  async missed(onProgress?: OnProgress): Promise<CaptureResult[]> {
-    return this.each((await this.pending({ thorough: true })).reverse(), onProgress);
+  /** Captures what a look with this care finds, oldest first. */
+  async missed(care: LookOptions["care"] = "patient", onProgress?: OnProgress): Promise<CaptureResult[]> {
+    const results = await this.each((await this.pending({ care })).reverse(), onProgress);
+    // Or the next start would have to find out that they are done.
+    if (results.length > 0) await this.pending();
+    return results;
   }
 
   /** Gives their lessons to the sessions that were captured without any being looked for. */
   async earlierLessons({ thorough = true }: { thorough?: boolean } = {}): Promise<void> {
-    const unread = await this.lessons.unread({ thorough });
+    const unread = await (await this.lessons()).unread({ thorough });
     if (unread.length > 0) await (await this.lessonReader()).catchUp(unread);
   }
 
@@ -137,6 +148,6 @@ export const capture: Provider<Capture> = provide(Capture, [
   captureStates,
   sessionCatalog,
   lazy(async () => (await import("./capturer.ts")).capturer),
-  lessons,
+  lazy(async () => (await import("../../workspace/memory/lessons.ts")).lessons),
   lazy(async () => (await import("./lesson-reader.ts")).lessonReader),
 ]);

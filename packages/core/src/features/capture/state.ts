@@ -22,12 +22,9 @@ export interface CaptureState {
 /** The state of each captured session, in `.state/capture/`. */
 export class CaptureStates {
   private readonly folder: string;
-  /** The cache of which transcripts are fully captured. */
-  readonly ledger: string;
 
   constructor(stateDir: string) {
     this.folder = join(stateDir, "capture");
-    this.ledger = join(stateDir, "cache", "transcripts.json");
   }
 
   read(sessionId: string): CaptureState | undefined {

@@ -3,6 +3,7 @@ import { type Provider, provide } from "../../base/container.ts";
 import { cached } from "../../base/files/cache.ts";
 import { readText } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
+import { grouped } from "../../base/grouped.ts";
 import { parseDocument } from "../../model/documents/document.ts";
 import { plainSchema } from "../../model/documents/schemas/plain.ts";
 import { shownText } from "../../model/documents/shown.ts";
@@ -109,10 +110,11 @@ export class KnownBuilder {
     const missed = count > (cache.value?.count ?? 0) + newest.filter((path) => !saved.has(path)).length;
     const best = missed && !wanted ? (await this.lessons.best()).ranked.map(({ lesson }) => lesson.path) : [];
     const older = wanted?.map(({ path }) => path) ?? [...saved.keys(), ...best];
+    const wantedIn = wanted && grouped(wanted, ({ path }) => path);
     const sessions: Sessions = new Map();
     for (const path of new Set([...newest, ...older])) {
       const stamp = this.sources.digestStamp(path);
-      const ids = wanted?.filter((lesson) => lesson.path === path).map(({ id }) => id);
+      const ids = wantedIn && (wantedIn.get(path) ?? []).map(({ id }) => id);
       const known = saved.get(path);
       const isWhole = ids?.every((id) => known?.lessons.some((lesson) => lesson.id === id)) ?? true;
       const session = known?.stamp === stamp && isWhole ? known : await this.read(reader, path, stamp);

@@ -67,7 +67,7 @@ export class LogWriter {
       const { file, result } = await this.plan(request, summary);
       if (summary?.raw) await this.keepPrivate(file, summary.raw);
       if (result.changed) {
-        this.files.write(file, result.text);
+        this.catalog.writing([file], () => this.files.write(file, result.text));
         await this.events.add("shared", { action: "compress", text: await redact(`${result.topic} (${result.path})`) });
       }
       await writeSessionIndex(this.files);

@@ -67,8 +67,11 @@ export interface TranscriptSource {
   find(sessionId: string, folders: readonly string[]): string | undefined;
   /** The session that a file belongs to, or undefined if it is not a transcript of this agent. */
   identify(path: string): TranscriptRef | undefined;
-  /** Those that may have been started in or below `folders`, judged by their names alone. */
-  list(folders: readonly string[]): TranscriptRef[];
+  /**
+   * Those that may have been started in or below `folders`, judged by their names alone. Given `since`, in milliseconds
+   * since 1970, it may leave out those that were already there at that time.
+   */
+  list(folders: readonly string[], since?: number): TranscriptRef[];
   /** Where a listed session was started, or undefined if its transcript does not say yet. Empty if it is no session of its own. */
   startedIn(transcript: string, folders: readonly string[]): string | undefined;
   /** For a store that is slow to open: a text that changes whenever any session does. While it stays, a start does not look. */

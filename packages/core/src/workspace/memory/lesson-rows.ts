@@ -42,15 +42,13 @@ export function lessonsIn(log: SessionLog, path: string): StoredLesson[] {
   });
 }
 
-/** The `count` that score best, each by itself. */
+/** The `count` that score best, each by itself, in the order given. */
 export function strongest(lessons: StoredLesson[], count: number, now: number): StoredLesson[] {
   if (lessons.length <= count) return lessons;
-  const scored = lessons.map((lesson) => ({
-    lesson,
-    score: scoreOf({ lesson, score: 0, repeated: [], replaced: [] }, { now }),
-  }));
-  scored.sort((a, b) => b.score - a.score);
-  return scored.slice(0, count).map(({ lesson }) => lesson);
+  const scores = lessons.map((lesson) => scoreOf({ lesson, score: 0, repeated: [], replaced: [] }, { now }));
+  const least = Float64Array.from(scores).sort().at(-count) ?? 0;
+  let ties = count - scores.filter((score) => score > least).length;
+  return lessons.filter((_, index) => (scores[index] === least ? ties-- > 0 : (scores[index] ?? 0) > least));
 }
 
 /** The lessons of each digest. One that has not changed is not read again. */

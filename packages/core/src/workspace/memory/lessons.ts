@@ -35,6 +35,13 @@ interface Shortlist {
   unread: boolean;
 }
 
+/** A ranked lesson, by places in the list that was ranked. */
+type Group = [lesson: number, repeated: number[], replaced: number[]];
+
+function rescored(ranked: Ranked<StoredLesson>[], standpoint: Standpoint): Ranked<StoredLesson>[] {
+  return ranked.map((each) => ({ ...each, score: scoreOf(each, standpoint) })).sort((a, b) => b.score - a.score);
+}
+
 /** The lessons of all of this user's sessions, ranked. The digests are the truth, and the rest is a cache. */
 export class Lessons {
   /** Several of the worker's steps ask for these. */
@@ -49,9 +56,7 @@ export class Lessons {
   /** The best that still hold, as seen from this place. The usual cost is the same however many sessions there are. */
   async best(place: Place = {}): Promise<{ ranked: Ranked<StoredLesson>[]; unread: boolean }> {
     const list = (await this.updated()) ?? (await this.rebuilt());
-    const standpoint = { ...place, now: this.now() };
-    const ranked = list.ranked.map((each) => ({ ...each, score: scoreOf(each, standpoint) }));
-    return { ranked: ranked.sort((a, b) => b.score - a.score), unread: list.unread };
+    return { ranked: rescored(list.ranked, { ...place, now: this.now() }), unread: list.unread };
   }
 
   /** Every stored lesson, newest session first, whether or not it still holds. It looks at every digest. */
@@ -67,7 +72,7 @@ export class Lessons {
   /** As `ranked` with `barred`, as far as the catalog knows of changes. It does not look at every digest. */
   async leading(): Promise<Ranked<StoredLesson>[]> {
     const held = await this.hold();
-    held.ranked ??= await this.rank(lessonsOf(held.rows), true);
+    held.ranked ??= await this.rankAgain(lessonsOf(held.rows));
     return held.ranked;
   }
 
@@ -127,6 +132,29 @@ export class Lessons {
     const revision = this.catalog.revision();
     if (this.held?.revision !== revision) this.held = { revision, rows: await this.rows.leading(this.now()) };
     return this.held;
+  }
+
+  /** As `rank` with `barred`. Most turns bring no lesson, and which ones repeat or replace each other is then known. */
+  private async rankAgain(all: StoredLesson[]): Promise<Ranked<StoredLesson>[]> {
+    const now = this.now();
+    const lessons = strongest(all, COMPARED, now);
+    const key = lessons.map(({ id, time, kind, by }) => `${id} ${time} ${kind} ${by}`).join();
+    const cache = this.rows.cache<{ key: string; groups: Group[] }>("compared");
+    if (cache.value?.key === key) {
+      const at = (places: number[]): StoredLesson[] => places.flatMap((place) => lessons[place] ?? []);
+      const ranked = cache.value.groups.flatMap(([first, repeated, replaced]) =>
+        at([first]).map((lesson) => ({ lesson, score: 0, repeated: at(repeated), replaced: at(replaced) })),
+      );
+      return rescored(ranked, { now });
+    }
+    const ranked = await this.rank(lessons, true);
+    const places = new Map(lessons.map((lesson, place) => [lesson, place]));
+    const placeOf = (lesson: StoredLesson): number => places.get(lesson) ?? -1;
+    const groups = ranked.map(
+      ({ lesson, repeated, replaced }): Group => [placeOf(lesson), repeated.map(placeOf), replaced.map(placeOf)],
+    );
+    if (groups.length > 0) cache.save({ key, groups });
+    return ranked;
   }
 
   private async rank(lessons: StoredLesson[], barred: boolean): Promise<Ranked<StoredLesson>[]> {

@@ -4,6 +4,7 @@ import { oneLine, shorten } from "../../base/wording.ts";
 import { parseSessionLog, splitDated } from "../../model/session-log/log-parse.ts";
 import { type FileRef, isDerived, vaultFolder } from "../../model/spaces.ts";
 import type { MemoryFiles } from "./files.ts";
+import { SessionLedger } from "./session-ledger.ts";
 
 const FOLDER = vaultFolder("shared", "sessions");
 const INDEX: FileRef = { space: "shared", path: `${FOLDER}/INDEX.md` };
@@ -36,6 +37,7 @@ export async function writeSessionIndex(files: MemoryFiles): Promise<void> {
     const logs = files.list("shared", FOLDER).filter((file) => /\.md$/i.test(file.path) && !isDerived(file));
     const rows = logs.map((file) => rowOf(files, file)).sort();
     const text = `# Sessions\n\ncpr rebuilds this list from the logs beside it.\n\n${rows.reverse().join("\n")}\n`;
-    if (files.read(INDEX) !== text) writeAtomic(files.absolute(INDEX), text, { flush: false });
+    if (files.read(INDEX) === text) return;
+    new SessionLedger(files).writing([INDEX], () => writeAtomic(files.absolute(INDEX), text, { flush: false }));
   });
 }

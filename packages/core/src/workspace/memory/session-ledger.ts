@@ -4,21 +4,12 @@ import { messageOf } from "../../base/errors.ts";
 import { type KeyedFile, readKeyed, writeKeyed } from "../../base/files/keyed-file.ts";
 import { fingerprint, readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
+import { grouped } from "../../base/grouped.ts";
 import { parseSessionLog, splitDated } from "../../model/session-log/log-parse.ts";
 import { foldersOf, isSlight } from "../../model/session-log/weight.ts";
 import { type FileRef, isDerived, vaultFolder } from "../../model/spaces.ts";
 import type { MemoryFiles } from "./files.ts";
-import {
-  grouped,
-  groupOfRow,
-  isGroup,
-  keyOf,
-  type Newest,
-  newestFirst,
-  newestOf,
-  type Row,
-  sessionIn,
-} from "./session-rows.ts";
+import { groupOfRow, isGroup, keyOf, type Newest, newestFirst, newestOf, type Row, sessionIn } from "./session-rows.ts";
 
 const SPACES = ["shared", "private"] as const;
 const FORMAT = 3;
@@ -46,11 +37,9 @@ export interface Head {
 
 export const branchNamed = (branch: string): string => `branch ${branch}`;
 
-const isLog = (file: FileRef): boolean =>
-  file.space !== "user" &&
-  file.path.startsWith(`${vaultFolder(file.space, "sessions")}/`) &&
-  /\.md$/i.test(file.path) &&
-  !isDerived(file);
+const isBesideLogs = ({ space, path }: FileRef): boolean =>
+  space !== "user" && path.startsWith(`${vaultFolder(space, "sessions")}/`);
+const isLog = (file: FileRef): boolean => isBesideLogs(file) && /\.md$/i.test(file.path) && !isDerived(file);
 
 function groupsIn(table: KeyedFile): Map<string, Row[]> {
   const entries = table.get("format") === FORMAT ? table.entries() : [];
@@ -93,7 +82,7 @@ export class SessionLedger {
   /** Runs `write`, which changes these files, and notes the logs among them without looking at any other. */
   writing(written: FileRef[], write: () => void): void {
     const logs = written.filter(isLog).map((file) => ({ file, existed: existsSync(this.files.absolute(file)) }));
-    const before = logs.length > 0 && this.current();
+    const before = written.some(isBesideLogs) && this.current();
     write();
     if (!before || Object.keys(before.changed).length + logs.length > MOST_CHANGED) return;
     const head = { ...before, stamp: this.stamp(), changed: { ...before.changed } };
@@ -102,7 +91,8 @@ export class SessionLedger {
       const group = this.group(head, groupOfRow(row));
       const others = group?.filter(([log]) => log !== row[0]) ?? [];
       // A log that went, cannot be read or now names another session is left to the next full look.
-      if (!group || row[1] === "absent" || row[6] || existed !== others.length < group.length) return;
+      const wasThere = others.length !== group?.length;
+      if (!group || row[1] === "absent" || row[6] || existed !== wasThere) return;
       head.changed[groupOfRow(row)] = [...others, row];
       if (group.length === 0) head.total++;
     }

@@ -9,14 +9,14 @@ import { type Head, MOST_CHANGED, SessionLedger } from "./session-ledger.ts";
 import { groupOf, isGroup, type Row, refOf } from "./session-rows.ts";
 
 /** How many sessions a round checks in their turn, and how many of the newest besides. */
-const IN_TURN = 1000;
+const IN_TURN = 200;
 const NEWEST = 20;
 /** The worker makes room in the head well before a hook would have to. */
 const ROOM: number = MOST_CHANGED - 100;
 
 /**
  * Finds logs that were edited in place, which no folder's time shows. A round costs the same at any size, and of N
- * sessions each is checked once in N / 1,000 rounds.
+ * sessions each is checked once in N / 200 rounds.
  */
 export class SessionPatrol {
   private readonly ledger: SessionLedger;
@@ -33,6 +33,14 @@ export class SessionPatrol {
     const hasRoom = head && Object.keys(head.changed).length <= ROOM;
     const rows = hasRoom && this.ledger.table(head, (table) => this.due(head, table));
     if (!rows || !this.areUnchanged(rows)) await this.catalog.verify(ROOM);
+  }
+
+  /** Looks at every log. If one has been rewritten, a new epoch takes its earlier text out of every cache. */
+  async whole(): Promise<void> {
+    const head = this.ledger.current();
+    const names = Object.keys(head?.changed ?? {});
+    const isRewritten = head && this.ledger.table(head, (table) => names.some((name) => table.get(name)));
+    await this.catalog.verify(isRewritten ? 0 : ROOM);
   }
 
   private due(head: Head, table: KeyedFile): Row[] {
@@ -55,7 +63,7 @@ export class SessionPatrol {
   }
 
   private areUnchanged(rows: Row[]): boolean {
-    // Joining and normalising a thousand paths would cost as much as looking at them.
+    // Joining and normalising the paths would cost as much as looking at them.
     const folders = {
       shared: this.files.folder("shared") + sep,
       private: this.files.folder("private") + sep,

@@ -71,15 +71,6 @@ export function sessionIn(group: readonly Row[]): ListedSession[] {
   return session ? [session] : [];
 }
 
-export function grouped<T>(items: Iterable<T>, nameOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const name = nameOf(item);
-    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
-  }
-  return groups;
-}
-
 export function newestOf(sessions: ListedSession[], count: number): Newest {
   return { sessions: sessions.slice(0, count), whole: sessions.length <= count };
 }

@@ -10,7 +10,9 @@ export type Job =
   /** Capture whatever sessions were missed. */
   | { type: "catch-up" }
   /** Memory changed: only the steps that follow every job. */
-  | { type: "changed" };
+  | { type: "changed" }
+  /** A session started and found nothing new: those steps, if a file was edited by hand. */
+  | { type: "started" };
 
 export interface Queued {
   job: Job;

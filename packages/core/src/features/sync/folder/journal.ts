@@ -8,6 +8,7 @@ import { renamePatiently, takeAfter } from "../../../base/files/write.ts";
 import { hashOf } from "../../../model/commits/hash.ts";
 import type { Space } from "../../../model/spaces.ts";
 import type { MemoryFiles } from "../../../workspace/memory/files.ts";
+import { SessionLedger } from "../../../workspace/memory/session-ledger.ts";
 import type { Held } from "../report.ts";
 import { type FolderState, savedAt, saveState, statOf } from "./state.ts";
 
@@ -64,13 +65,16 @@ export class Journal {
     const skipped: Held[] = [];
     const begun = savedAt(this.dir);
     for (let start = 0; start < updates.length; start += UPDATES_PER_LOCK) {
-      await this.files.locked(this.space, () => {
+      const batch = updates.slice(start, start + UPDATES_PER_LOCK);
+      const replaceAll = (): void => {
         this.entered.clear();
-        for (const [offset, update] of updates.slice(start, start + UPDATES_PER_LOCK).entries()) {
+        for (const [offset, update] of batch.entries()) {
           const held = this.replace(update, this.staged(start + offset), state.bases, begun);
           if (held) skipped.push(held);
         }
-      });
+      };
+      const written = batch.map(({ path }) => ({ space: this.space, path }));
+      await this.files.locked(this.space, () => new SessionLedger(this.files).writing(written, replaceAll));
     }
     return skipped;
   }
