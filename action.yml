@@ -23,6 +23,9 @@ inputs:
   pull:
     description: With true, the checkout is approved and the team's memory is pulled first. Never for a fork's pull request.
     default: "false"
+  token:
+    description: The token with which pull reads a git remote on this server.
+    default: ${{ github.token }}
   working-directory:
     description: The project's folder.
     default: .
@@ -48,6 +51,7 @@ runs:
         INPUT_TIER: ${{ inputs.tier }}
         INPUT_ENCODING: ${{ inputs.encoding }}
         INPUT_PULL: ${{ inputs.pull }}
+        INPUT_TOKEN: ${{ inputs.token }}
         FROM_FORK: >-
           ${{ (github.event.pull_request && github.event.pull_request.head.repo.full_name != github.repository)
           || (github.event.workflow_run && github.event.workflow_run.head_repository.full_name != github.repository) }}
@@ -59,7 +63,16 @@ runs:
             echo "::notice::A fork's pull request is not approved, so the team's memory is not measured."
           else
             export CPR_TRUST=1 CPR_SYNC_AUTO=false
-            cpr sync --pull
+            # For this command and this server only. The empty helper keeps any other from storing the token.
+            (
+              count=${GIT_CONFIG_COUNT:-0}
+              for helper in "" "!f() { echo username=x-access-token; echo \"password=\$INPUT_TOKEN\"; }; f"; do
+                [ -n "$INPUT_TOKEN" ] || break
+                export "GIT_CONFIG_KEY_$count=credential.$GITHUB_SERVER_URL.helper" "GIT_CONFIG_VALUE_$count=$helper"
+                export GIT_CONFIG_COUNT=$((++count))
+              done
+              cpr sync --pull
+            )
           fi
         fi
 

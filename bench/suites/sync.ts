@@ -10,11 +10,14 @@ import { REPO, type TestProject } from "../../test/support/sandbox.ts";
 import { BACKENDS, type Backend, keysOf, openRemote, type Remote, startBackend } from "../../test/support/servers.ts";
 import { Transcript } from "../../test/support/transcript.ts";
 import { cpuOverNode } from "../support/cpu.ts";
+import { gitCosts } from "../support/git-costs.ts";
 import { Link } from "../support/link.ts";
 import { prose } from "../support/prose.ts";
 import type { Context, Suite } from "../support/suite.ts";
 import { milliseconds } from "../support/timing.ts";
 
+/** A git repository in a folder has no requests to count or delay. */
+const MEASURED = BACKENDS.filter((name) => name !== "git-file");
 const SPACES = 3;
 const DELAYED = { delayMs: 30 };
 const BRIEFED = {
@@ -54,7 +57,7 @@ async function addSyncs(writer: TestProject, remote: Remote, count: number) {
   }
   const storage = await openRemote(remote);
   const space = new SpaceRemote(storage, prefixOf("shared", "shop", false), "", undefined);
-  await inParallel(commits, ({ id, bytes }) => space.putCommit(id, bytes));
+  await space.batch(() => inParallel(commits, ({ id, bytes }) => space.putCommit(id, bytes)));
   await space.mark("head", commits.at(-1).id);
   await space.unmark("head", head);
   await storage.close();
@@ -167,12 +170,12 @@ async function longSession(backend: Backend, { box, report }: Context) {
 const suite: Suite = {
   scales: true,
   async run(context) {
-    const { backends = BACKENDS, box, scale } = context;
-    const unknown = backends.find((name) => !BACKENDS.some((known) => known === name));
-    if (unknown) throw new Error(`${unknown} is not a backend (${BACKENDS.join(", ")})`);
+    const { backends = MEASURED, box, scale } = context;
+    const unknown = backends.find((name) => !MEASURED.some((known) => known === name));
+    if (unknown) throw new Error(`${unknown} is not a backend (${MEASURED.join(", ")})`);
     const files = logs(10_000 * scale);
     let isFirst = true;
-    for (const name of BACKENDS.filter((each) => backends.includes(each))) {
+    for (const name of MEASURED.filter((each) => backends.includes(each))) {
       const backend = await startBackend(name);
       if (!backend) {
         context.skip(`${name} cannot run on this machine`);
@@ -183,6 +186,7 @@ const suite: Suite = {
         await largeStore(backend, files, isFirst, context);
         // Every backend stores the same keys and bytes.
         if (scale === 1 && isFirst) await longSession(backend, context);
+        if (scale === 1 && name === "git-http") await gitCosts(context);
         isFirst = false;
       } finally {
         await backend.stop();

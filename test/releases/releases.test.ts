@@ -68,3 +68,13 @@ describe.each(readdirSync(FIXTURES))("what %s stored", (name) => {
     await expectUnderstood(shop);
   });
 });
+
+test("format 1 in a git repository of layout 1 is pulled whole", async () => {
+  const machine = sandbox().machine();
+  const shop = machine.project({}, { remote: `git+file://${machine.path("team.git")}` });
+  shop.git("clone", "--mirror", join(import.meta.dirname, "git-layout-1.bundle"), "../team.git");
+  await shop.cpr("sync");
+  const memory = new Folder(join(FIXTURES, "format-1")).snapshot("memory", DERIVED);
+  const shared = Object.entries(memory).filter(([path]) => !path.startsWith("private/"));
+  expect(shop.snapshot(".cpr", DERIVED)).toEqual(Object.fromEntries(shared));
+});

@@ -119,10 +119,10 @@ export class TcpProxy {
   }
 }
 
-/** The same S3 or Redis remote, reached through a new proxy. Stop the proxy afterwards. */
-export async function proxied({ url, env, servedBy }: Remote) {
+/** The same remote, reached through a new proxy. Stop the proxy afterwards. */
+export async function proxied({ url, env, servedBy, inProcess }: Remote) {
   const address = /127\.0\.0\.1:(\d+)/.exec(url);
   if (!address) throw new Error("Only a server on 127.0.0.1 can be proxied");
   const proxy = await new TcpProxy(servedBy ?? Number(address[1])).start();
-  return { url: url.replace(address[0], `127.0.0.1:${proxy.port}`), env, proxy };
+  return { url: url.replace(address[0], `127.0.0.1:${proxy.port}`), env, inProcess, proxy };
 }

@@ -10,6 +10,8 @@ export interface Remote {
   env: Record<string, string>;
   /** The port that serves the data, where the one in the URL only redirects. */
   servedBy?: number;
+  /** What an adapter in this process needs besides, such as a home of its own. */
+  inProcess?(): Record<string, string | undefined>;
 }
 
 export interface Backend {
@@ -31,6 +33,8 @@ const STARTERS = {
   folder: startFolder,
   redis: async () => (await import("./servers/redis.ts")).startRedis(),
   "redis-cluster": async () => (await import("./servers/redis.ts")).startRedisCluster(),
+  "git-file": async () => (await import("./servers/git.ts")).startGitFolder(),
+  "git-http": async () => (await import("./servers/git.ts")).startGitHost(),
   s3: async () => (await import("./servers/minio.ts")).startMinio(),
 };
 
@@ -46,6 +50,9 @@ export function startBackend<Name extends BackendName>(name: Name) {
 
 const PLUGINS = {
   file: () => import("../../packages/storage-fs/src/index.ts"),
+  "git+file": () => import("../../packages/storage-git/src/index.ts"),
+  "git+http": () => import("../../packages/storage-git/src/index.ts"),
+  "git+ssh": () => import("../../packages/storage-git/src/index.ts"),
   s3: () => import("../../packages/storage-s3/src/index.ts"),
   redis: () => import("../../packages/storage-redis/src/index.ts"),
   rediss: () => import("../../packages/storage-redis/src/index.ts"),
@@ -55,10 +62,10 @@ const PLUGINS = {
 const PATIENCE = { firstMs: 6000, laterMs: 6000, signInMs: 6000 };
 
 /** An adapter in this process, to look at or damage what a remote holds. Close it. */
-export async function openRemote({ url, env }: Remote): Promise<StorageAdapter> {
+export async function openRemote({ url, env, inProcess }: Remote): Promise<StorageAdapter> {
   const scheme = new URL(url).protocol.slice(0, -1) as keyof typeof PLUGINS;
   const plugin = (await PLUGINS[scheme]()).default;
-  return plugin.storage[scheme](new URL(url), { env, patience: PATIENCE });
+  return plugin.storage[scheme](new URL(url), { env: { ...inProcess?.(), ...env }, patience: PATIENCE });
 }
 
 export async function keysOf(storage: StorageAdapter, prefix = "") {

@@ -60,7 +60,7 @@ describe.each(BACKENDS)("on %s", (name) => {
     expect(stored).not.toMatch(/okapi|private|scratch|profile/i);
   });
 
-  test.skipIf(name === "folder").each(["refuses", "is silent"])(
+  test.skipIf(name === "folder" || name === "git-file").each(["refuses", "is silent"])(
     "when the remote %s, sync fails with its name, and local work goes on",
     async (how) => {
       const { url, env, proxy } = await behindProxy(backend().remote());

@@ -36,6 +36,11 @@ export function filesUnder(dir: string) {
   return items.map((item) => join(item.parentPath, item.name));
 }
 
+/** Every byte of a folder, by path. */
+export function bytesUnder(dir: string) {
+  return Object.fromEntries(filesUnder(dir).map((path) => [path, readFileSync(path, "latin1")]));
+}
+
 /** The files under a folder that give the text away, by their names or their contents. */
 export function holding(dir: string, text: RegExp) {
   return filesUnder(dir).filter((path) => text.test(path.slice(dir.length) + readable(readFileSync(path))));

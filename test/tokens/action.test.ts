@@ -2,10 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { defaultLoadersSync } from "cosmiconfig";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { REPO, runProcess, TestProject } from "../support/sandbox.ts";
+import { PASSWORD } from "../support/servers/git.ts";
 import { findProgram, unlessUnavailable } from "../support/servers/programs.ts";
 import { sandbox } from "../support/setup.ts";
+import { clone, useProjects } from "../sync/clones.ts";
+import { holding } from "../sync/machines.ts";
 
 const source = (name: string) => readFileSync(join(REPO, name), "utf8");
 const action = defaultLoadersSync[".yml"]("action.yml", source("action.yml"));
@@ -75,6 +78,36 @@ test("the base is fetched into a shallow checkout", async () => {
   expect(await runAction(checkout, { "max-growth": "10", base: "0".repeat(40) })).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("::warning::"),
+  });
+});
+
+describe("with a git remote", () => {
+  const project = useProjects();
+
+  test("the team's memory is pulled with the job's token, whether or not the checkout kept it", async () => {
+    const { box, url, ana, publish } = await project();
+    await ana.cpr("remember", "Prices are whole cents");
+    await ana.cpr("remote", "set", "git", "--team", "--yes");
+    await publish();
+    const { origin } = new URL(url);
+    const header = `http.${origin}/.extraheader`;
+    for (const keeps of [true, false]) {
+      const signIn = `${header}=AUTHORIZATION: basic ${btoa(`x-access-token:${PASSWORD}`)}`;
+      const checkout = await clone(box.machine("ci", String(keeps)), url, "--depth=1", "--config", signIn);
+      checkout.git("config", "--global", "credential.helper", "store");
+      const inputs = { pull: "true", token: PASSWORD };
+      if (!keeps) {
+        checkout.git("config", "--unset", header);
+        const elsewhere = await runAction(checkout, inputs, { GITHUB_SERVER_URL: "https://git.example.test" });
+        expect(elsewhere).toMatchObject({ code: 1, stderr: expect.stringContaining("git has no password") });
+      }
+      expect(await runAction(checkout, inputs, { GITHUB_SERVER_URL: origin })).toMatchObject({
+        code: 0,
+        summary: expect.stringContaining("MEMORY.md"),
+      });
+      expect(checkout.read(".cpr/MEMORY.md")).toContain("Prices are whole cents");
+      expect(holding(checkout.machine.home.dir, new RegExp(PASSWORD))).toEqual([]);
+    }
   });
 });
 

@@ -22,6 +22,10 @@ export const BUILT_IN_PLUGINS: LazyPlugin[] = [
   },
   { provides: { agents: ["cursor"] }, sessionsIn: () => "", load: () => import("@cpr-memory/agent-cursor") },
   { provides: { storage: ["file"] }, load: () => import("@cpr-memory/storage-fs") },
+  {
+    provides: { storage: ["git+origin", "git+scp", "git+ssh", "git+https", "git+http", "git+file"] },
+    load: () => import("@cpr-memory/storage-git"),
+  },
   { provides: { storage: ["s3"] }, load: () => import("@cpr-memory/storage-s3") },
   { provides: { storage: ["redis", "rediss"] }, load: () => import("@cpr-memory/storage-redis") },
   { provides: { compressors: ["ccl"] }, load: () => import("@cpr-memory/compress-ccl") },

@@ -4,6 +4,7 @@ export { checksum } from "./base/checksum.ts";
 export { CprError, codeOf, isExpected, messageOf, UsageError } from "./base/errors.ts";
 export type { FileChange } from "./base/files/changes.ts";
 export { filesMatching, matcher } from "./base/files/glob.ts";
+export { LockBusy, withLock } from "./base/files/lock.ts";
 export { isInside, pathFrom, realPath } from "./base/files/paths.ts";
 export { makeFolder, writeInPlace } from "./base/files/privacy.ts";
 export {
@@ -19,9 +20,10 @@ export {
 export { inParallel, type OnProgress } from "./base/parallel.ts";
 export { isSamePlace, parseAddress, publicAddress } from "./base/places/address.ts";
 export { branchHistory } from "./base/places/branch-history.ts";
-export { linkedWorktrees } from "./base/places/checkout.ts";
+export { checkoutAround, linkedWorktrees } from "./base/places/checkout.ts";
 export { git } from "./base/places/git.ts";
-export { findHome } from "./base/places/home.ts";
+export { isGit, isOverSsh, ORIGIN_SCHEME, repositoryPath, SCP_SCHEME } from "./base/places/git-address.ts";
+export { approvedProjects, findHome } from "./base/places/home.ts";
 export { findProject, type Project } from "./base/places/project.ts";
 export { timestamp, toMinute } from "./base/time.ts";
 export { VERSION } from "./base/version.ts";

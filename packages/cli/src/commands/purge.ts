@@ -1,6 +1,6 @@
 import { purger, sync } from "@cpr-memory/core/app/sync";
-import { failuresOf, type Purger, type SpaceResult, textsToPurge } from "@cpr-memory/core/features/sync";
-import { CprError, counted, UsageError } from "@cpr-memory/core/kit";
+import { failuresOf, type Purger, remotes, type SpaceResult, textsToPurge } from "@cpr-memory/core/features/sync";
+import { CprError, counted, isGit, UsageError } from "@cpr-memory/core/kit";
 import { files } from "@cpr-memory/core/workspace";
 import { type Command, Option } from "commander";
 import { memoryWorkspace, withExamples } from "../command.ts";
@@ -69,6 +69,14 @@ async function purge(words: string[], options: Options): Promise<void> {
   );
   warnOf(results.map((result) => ({ ...result, problems: result.problems.filter((each) => !undone.includes(each)) })));
   requireComplete(purges, results);
+  if (
+    workspace
+      .get(remotes)
+      .routes()
+      .some(({ space, url }) => plan.has(space) && isGit(url))
+  ) {
+    warn("A git host may keep the old objects until it collects its garbage, though no ref reaches them now.");
+  }
   warn("Other machines drop it at their next sync. Your agents' own transcripts are not changed.");
 }
 

@@ -85,6 +85,10 @@ export function isSamePlace(url: URL, earlier: URL): boolean {
 
 /** Whether whoever can read `outer` can read `inner`, as far as the addresses show. */
 export function liesWithin(inner: URL, outer: URL): boolean {
-  if (isGit(inner) && isGit(outer)) return isSameRepository(inner, outer);
+  if (isGit(inner) && isGit(outer)) {
+    // A host has aliases, so an owner and a name are enough.
+    const path = repositoryPath(inner.pathname);
+    return isSameRepository(inner, outer) || (path.includes("/") && path === repositoryPath(outer.pathname));
+  }
   return placeOf(inner).startsWith(placeOf(outer));
 }
