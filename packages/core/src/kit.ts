@@ -20,11 +20,11 @@ export {
 export { inParallel, type OnProgress } from "./base/parallel.ts";
 export { isSamePlace, parseAddress, publicAddress } from "./base/places/address.ts";
 export { branchHistory } from "./base/places/branch-history.ts";
-export { checkoutAround, linkedWorktrees } from "./base/places/checkout.ts";
+export { type Checkout, checkoutAround, linkedWorktrees } from "./base/places/checkout.ts";
 export { git } from "./base/places/git.ts";
 export { isGit, isOverSsh, ORIGIN_SCHEME, repositoryPath, SCP_SCHEME } from "./base/places/git-address.ts";
 export { approvedProjects, findHome } from "./base/places/home.ts";
-export { findProject, type Project } from "./base/places/project.ts";
+export { findProject, ownSubmodules, type Project } from "./base/places/project.ts";
 export { timestamp, toMinute } from "./base/time.ts";
 export { VERSION } from "./base/version.ts";
 export { counted, digits, oneLine, printable, shorten } from "./base/wording.ts";

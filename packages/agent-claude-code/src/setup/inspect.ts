@@ -6,6 +6,7 @@ import {
   hookEntries,
   type Inspection,
   type JsonText,
+  ownSubmodules,
   type Problem,
   type Project,
   readJson,
@@ -15,7 +16,7 @@ import {
 } from "@cpr-memory/core/kit";
 import { HOOK_EVENTS } from "../hooks.ts";
 import { HOOKS } from "./entries.ts";
-import { type Place, projectPlace, settingsFiles, stateFile, userPlace } from "./places.ts";
+import { type Place, placeAt, projectPlace, settingsFiles, stateFile, userPlace } from "./places.ts";
 import { whyOutOfReach } from "./reach.ts";
 import { slashCommands } from "./slash-commands.ts";
 import { ownStatusLine, statusLauncher } from "./status-line.ts";
@@ -89,6 +90,10 @@ export function inspect(project: Project, receiptsDir: string, env: Environment)
         error(`In a project ${why}, Claude Code skips the hooks when started in a subfolder or worktree. ${mend}`),
       );
     }
+    const [left] = installed.some(({ scope }) => scope === "user")
+      ? []
+      : ownSubmodules(project).filter(({ root }) => hookEntries(readJson(placeAt(root).settings), HOOKS).length === 0);
+    if (left) problems.push(warning(`Claude Code skips the hooks when started in the submodule ${left.root}. ${mend}`));
     const { name, matcher } = HOOK_EVENTS["before-action"];
     const before = installed.flatMap(({ entries }) => entries).filter(({ event }) => event === name);
     if (before.length > 0 && !before.some((entry) => entry.matcher === matcher)) {

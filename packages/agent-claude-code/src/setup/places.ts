@@ -23,18 +23,22 @@ export function stateFile(env: Environment): string {
   return join(env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
 }
 
-export function projectEntry(project: Project): string[] {
-  return ["projects", topFolder(project).replaceAll(sep, "/")];
-}
+const entryOf = (folder: string): string[] => ["projects", folder.replaceAll(sep, "/")];
+
+export const projectEntry = (project: Project): string[] => entryOf(topFolder(project));
+
+export const serversOf = (folder: string): string[] => [...entryOf(folder), "mcpServers"];
 
 export function userPlace(env: Environment): Place {
   return { folder: configDir(env), settings: join(configDir(env), "settings.json"), servers: ["mcpServers"] };
 }
 
-export function projectPlace(project: Project): Place {
-  const folder = join(topFolder(project), ".claude");
-  return { folder, settings: join(folder, "settings.local.json"), servers: [...projectEntry(project), "mcpServers"] };
+export function placeAt(top: string): Place {
+  const folder = join(top, ".claude");
+  return { folder, settings: join(folder, "settings.local.json"), servers: serversOf(top) };
 }
+
+export const projectPlace = (project: Project): Place => placeAt(topFolder(project));
 
 export function placeOf({ scope, project }: SetupTarget, env: Environment): Place {
   return scope === "project" && project ? projectPlace(project) : userPlace(env);

@@ -5,12 +5,14 @@ import {
   AGENT_COMMANDS,
   addHooks,
   addServer,
+  type Checkout,
   type FileChange,
   git,
   gitExclude,
   hookEntries,
   type InstallOptions,
   ownFileChanges,
+  ownSubmodules,
   readJson,
   removeHooks,
   removeServer,
@@ -20,9 +22,19 @@ import {
   type SetupTarget,
 } from "@cpr-memory/core/kit";
 import { COMMAND_HOOKS, HOOKS, shellRules, UNTRACKED } from "./entries.ts";
-import { type Place, placeOf, projectPlace, settingsFiles, stateFile, topFolder, userPlace } from "./places.ts";
+import {
+  type Place,
+  placeAt,
+  placeOf,
+  projectPlace,
+  serversOf,
+  settingsFiles,
+  stateFile,
+  topFolder,
+  userPlace,
+} from "./places.ts";
 import { enablePluginServer } from "./plugin-server.ts";
-import { Dependents, whyOutOfReach } from "./reach.ts";
+import { Dependents, gitFolderApart, whyOutOfReach } from "./reach.ts";
 import { slashCommands } from "./slash-commands.ts";
 import { addStatusLine, ownStatusLine, removeStatusLine, statusLauncher } from "./status-line.ts";
 import { callsServer, isOldClient, isServable, Setbacks, whyNoServer } from "./way.ts";
@@ -40,6 +52,10 @@ class Installation {
   readonly setbacks: Setbacks;
   /** The user's settings, where a project's own do not reach all of it. */
   standIn: SettingsFile | undefined;
+  /** The client takes each submodule for a project of its own, and reads only its settings. */
+  readonly submodules: { checkout: Checkout; settings: SettingsFile }[];
+  /** The MCP servers of each folder by which the client knows the project. */
+  readonly servers: string[][];
 
   constructor(
     private readonly target: SetupTarget,
@@ -50,6 +66,13 @@ class Installation {
     this.dependents = new Dependents(target);
     this.setbacks = new Setbacks(target.receiptsDir, this.place);
     this.state = new SettingsFile(stateFile(env), target.receiptsDir);
+    const project = target.scope === "project" ? target.project : undefined;
+    this.submodules = (project ? ownSubmodules(project) : []).map((checkout) => ({
+      checkout,
+      settings: new SettingsFile(placeAt(checkout.root).settings, target.receiptsDir),
+    }));
+    const others = [project && gitFolderApart(project), ...this.submodules.map(({ checkout }) => checkout.root)];
+    this.servers = [this.place.servers, ...others.flatMap((folder) => (folder ? [serversOf(folder)] : []))];
   }
 
   changes(installed: boolean): FileChange[] {
@@ -58,6 +81,10 @@ class Installation {
     return [
       ...this.settings.changes({ about: "hooks, and permission to read and record memory", within }),
       ...(this.standIn?.changes({ about: "the same, for sessions that start in a subfolder" }) ?? []),
+      ...this.submodules.flatMap(({ checkout, settings }) => [
+        ...settings.changes({ about: "the same, for sessions that start in this submodule", within: checkout.root }),
+        gitExclude(checkout, UNTRACKED, installed),
+      ]),
       this.dependents.change(),
       this.setbacks.change(),
       ...ownFileChanges(slashCommands(this.place), installed, within),
@@ -88,11 +115,12 @@ function install(target: SetupTarget, options: InstallOptions, env: Environment,
   const { project } = target;
   const remarks: string[] = [];
 
-  addServer(state, place.servers, options.launcher, { type: "stdio" });
+  for (const servers of installation.servers) addServer(state, servers, options.launcher, { type: "stdio" });
   enablePluginServer(state, target);
   if (!sameWay) installation.setbacks.forget();
   const canServe = isServable(target) && !whyNoServer(state.json, place) && !isOldClient(state.json);
   connect(settings, options, sameWay ? isServed(settings) : canServe);
+  for (const each of installation.submodules) connect(each.settings, options, false);
   const { folders } = installation.dependents;
   if (target.scope === "user") folders.clear();
   else if (project && whyOutOfReach(project)) {
@@ -133,10 +161,10 @@ export function planInstall(target: SetupTarget, options: InstallOptions, env: E
 
 export function planUninstall(target: SetupTarget, env: Environment): SetupPlan {
   const installation = new Installation(target, env);
-  const { place, settings, state } = installation;
+  const { settings, state } = installation;
 
   removeStatusLine(settings);
-  disconnect(settings);
+  for (const each of [installation, ...installation.submodules]) disconnect(each.settings);
   const dependents = installation.dependents.folders;
   if (target.scope === "user") dependents.clear();
   else if (target.project && dependents.delete(topFolder(target.project)) && ![...dependents].some(existsSync)) {
@@ -144,7 +172,7 @@ export function planUninstall(target: SetupTarget, env: Environment): SetupPlan 
     installation.standIn = new SettingsFile(userPlace(env).settings, target.receiptsDir);
     disconnect(installation.standIn);
   }
-  removeServer(state, place.servers);
+  for (const servers of installation.servers) removeServer(state, servers);
   enablePluginServer(state, target);
   installation.setbacks.forget();
   return { changes: installation.changes(false), remarks: [] };

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { isInside } from "../files/paths.ts";
 import { entriesIn, ifPresent } from "../files/read.ts";
 import { git } from "./git.ts";
 
@@ -83,12 +84,21 @@ export function checkoutAround(folder: string): Checkout | undefined {
   return checkoutAt(folder) ?? (dirname(folder) === folder ? undefined : checkoutAround(dirname(folder)));
 }
 
+const submodulePaths = (root: string): string[] =>
+  valuesOf(join(root, ".gitmodules"), "path").map((path) => resolve(root, path));
+
+/** The submodules that are checked out under `root`, however deep. A clone's list cannot name a folder outside it. */
+export function submodulesUnder(root: string): Checkout[] {
+  return submodulePaths(root).flatMap((path) => {
+    const checkout = path !== root && isInside(root, path) && real(root, path) === path && checkoutAt(path);
+    return checkout ? [checkout, ...submodulesUnder(path)] : [];
+  });
+}
+
 /** Whether the repository around `root` lists it as a submodule. */
 export function isSubmodule(root: string): boolean {
   const outer = checkoutAround(dirname(root));
-  return Boolean(
-    outer && valuesOf(join(outer.root, ".gitmodules"), "path").some((path) => resolve(outer.root, path) === root),
-  );
+  return Boolean(outer && submodulePaths(outer.root).includes(root));
 }
 
 /** The top folders of the repository's worktrees, other than the main one. */

@@ -1,6 +1,14 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { type Checkout, checkoutAt, isBare, isSubmodule, isTopOf, linkedWorktrees } from "./checkout.ts";
+import {
+  type Checkout,
+  checkoutAt,
+  isBare,
+  isSubmodule,
+  isTopOf,
+  linkedWorktrees,
+  submodulesUnder,
+} from "./checkout.ts";
 import { configIn, idIn } from "./config-file.ts";
 import { approvedProjects, findHome, type Home } from "./home.ts";
 
@@ -61,6 +69,16 @@ function standsAlone(root: string, shared: string, home: Home): boolean {
   if (approved[root]?.project === id && existsSync(join(root, ".cpr"))) return true;
   const sharedIds = [idIn(configIn(shared)), approved[shared]?.project].filter((each) => each !== undefined);
   return sharedIds.length > 0 && !sharedIds.includes(id);
+}
+
+/** The submodules that have no settings of their own, and so use this project's memory. */
+export function ownSubmodules({ checkout, mainRoot, home }: Project): Checkout[] {
+  const isOwn = ({ root }: Checkout): boolean => {
+    const found = findProject(root, home);
+    // Before `cpr init`, there are no settings to find.
+    return found.configFile ? found.mainRoot === mainRoot : true;
+  };
+  return checkout?.mainRoot === mainRoot ? submodulesUnder(mainRoot).filter(isOwn) : [];
 }
 
 /** Where `cpr init` puts the settings. It has to be a place where they can be committed. */
