@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { projectSlug } from "../../packages/agent-claude-code/src/paths.ts";
 import { DEFAULTS } from "../../packages/core/src/model/settings.ts";
-import { Folder, REPO, TestProject } from "../support/sandbox.ts";
+import { startCommand, startedByShell } from "../support/installed-hooks.ts";
+import { Folder, REPO, runProcess, TestProject } from "../support/sandbox.ts";
 import { servedSession } from "../support/served.ts";
 import { project, sandbox } from "../support/setup.ts";
 import { Transcript } from "../support/transcript.ts";
@@ -115,6 +116,27 @@ test("a `cd` does not leave the project, and a session that moves to a worktree 
   const tree = new TestProject(shop.path(".claude/worktrees/tax"), shop.machine).write({ "src/b.ts": "" });
   expect(await edit(shop.dir, shop.machine.dir, "a")).toContain("Leave src/generated/");
   expect(await edit(tree.dir, tree.path("src"), "b")).toContain("Leave src/generated/");
+});
+
+test("what was captured since a start that the shell answered comes with the first prompt", async () => {
+  const shop = sandbox().machine().repository(FILES);
+  await shop.cpr("init", "--agent", "claude-code");
+  await shop.hook("SessionStart", { source: "startup", session_id: "earlier" });
+  await shop.hook("SessionEnd");
+  await shop.idle();
+  const input = JSON.stringify({
+    session_id: "session-1",
+    cwd: shop.dir,
+    hook_event_name: "SessionStart",
+    source: "startup",
+  });
+  await runProcess("sh", ["-c", startCommand(shop, "claude-code")], { input, cwd: shop.dir, env: shop.machine.env });
+  expect(startedByShell(shop, "session-1")).toBe(true);
+  new Transcript().prompt("Fix the totals").edit("src/cart.ts").reply("Done.").save(shop);
+  const { hook } = await serve(shop);
+  expect(await hook("UserPromptSubmit", { prompt: "Go on" })).toContain("Fix the totals");
+  expect(await hook("UserPromptSubmit", { prompt: "Go on" })).toBe("");
+  await shop.idle();
 });
 
 test("after an upgrade the new cpr answers hooks and tools, on the same connection", async () => {

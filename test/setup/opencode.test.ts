@@ -83,3 +83,13 @@ test("tokens counts the files that OpenCode loads, and none that a clone names o
   const loaded = files.filter(({ tier }) => tier === "start").map(({ path }) => path);
   expect(loaded.sort()).toEqual([home.path(".config/opencode/AGENTS.md"), "AGENTS.md", "docs/style.md"]);
 });
+
+test("after an upgrade the worker brings the plugin up to date", async () => {
+  const shop = withOpenCode();
+  await shop.cpr("init");
+  const current = shop.read(PLUGIN);
+  shop.write({ [PLUGIN]: `${current}// older\n` });
+  await shop.hook("SessionEnd");
+  await shop.idle();
+  expect(shop.read(PLUGIN)).toBe(current);
+});

@@ -108,7 +108,7 @@ test("an installation with absolute paths moves over in its first session, and i
   const project = released(CPR);
   await session(project);
   const settings = project.read(SETTINGS);
-  expect(settings).not.toContain(CPR);
+  expect(settings + project.machine.home.read(STATE)).not.toContain(CPR);
   expect(calls(settings)).toBe(3);
   expect(settings).not.toMatch(/permissions|SubagentStart/);
   expect(JSON.parse(settings).hooks.SessionEnd).toMatchObject([{ hooks: [{ async: true }] }]);

@@ -1,8 +1,9 @@
 // Connects OpenCode to cpr, which keeps this project's memory. Take it out with `cpr uninstall`.
 // It runs inside the client, where an exception fails the user's prompt, so no hook here may throw.
-import { spawn } from "node:child_process";
+import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import type { Readable, Writable } from "node:stream";
 
 interface Settings {
   /** The program and first arguments that start cpr. */
@@ -16,6 +17,8 @@ declare const SETTINGS: Settings;
 
 /** cpr gives up by itself after 8 seconds. */
 const PATIENCE_MS = 10_000;
+/** These come with every prompt and tool call. Capture does not depend on a process that lives on. */
+const REMINDERS = ["prompt", "before-action", "action-failed", "subagent-start"];
 const EDITS = /^(?:edit|multiedit|write|patch|apply_patch)$/;
 
 interface Host {
@@ -56,14 +59,18 @@ function hasMemory(folder: string): boolean {
   return here || (dirname(folder) !== folder && hasMemory(dirname(folder)));
 }
 
+function startCpr(...verb: string[]): ChildProcessByStdio<Writable, Readable, null> {
+  const [program, ...args] = SETTINGS.launcher;
+  const child = spawn(program, [...args, ...verb], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
+  child.stdin.on("error", () => {});
+  child.stdout.setEncoding("utf8");
+  return child;
+}
+
 /** What cpr has to tell the model, or undefined if it did not answer. */
 function askCpr(payload: object): Promise<string | undefined> {
   return new Promise<string | undefined>((resolve) => {
-    const [program, ...args] = SETTINGS.launcher;
-    const child = spawn(program, [...args, "hook", "opencode"], {
-      stdio: ["pipe", "pipe", "ignore"],
-      windowsHide: true,
-    });
+    const child = startCpr("hook", "opencode");
     const timer = setTimeout(() => {
       child.kill("SIGKILL");
       resolve(undefined);
@@ -74,11 +81,66 @@ function askCpr(payload: object): Promise<string | undefined> {
     };
     let output = "";
     child.on("error", () => end(undefined)).on("close", (code) => end(code === 0 ? output : undefined));
-    child.stdout.setEncoding("utf8").on("data", (text: string) => {
+    child.stdout.on("data", (text: string) => {
       output += text;
     });
-    child.stdin.on("error", () => {}).end(JSON.stringify(payload));
+    child.stdin.end(JSON.stringify(payload));
   }).catch(() => undefined);
+}
+
+/** One cpr process that answers reminders until its input ends. A plugin cannot call the client's own MCP servers. */
+class KeptCpr {
+  hasEnded = false;
+  private readonly child = startCpr("mcp");
+  private readonly waiting = new Map<number, (answer: string | undefined) => void>();
+  private count = 0;
+
+  constructor() {
+    const lost = (): void => {
+      this.hasEnded = true;
+      for (const answer of this.waiting.values()) answer(undefined);
+    };
+    let begun = "";
+    this.child.on("error", lost).on("close", lost);
+    this.child.stdout.on("data", (text: string) => {
+      const lines = (begun + text).split("\n");
+      begun = lines.pop() ?? "";
+      for (const line of lines) this.hear(line);
+    });
+  }
+
+  /** Undefined if the process ended, or is a cpr that has no such tool. */
+  ask(payload: object): Promise<string | undefined> {
+    const id = ++this.count;
+    return new Promise((resolve) => {
+      const answer = (text: string | undefined): void => {
+        clearTimeout(timer);
+        this.waiting.delete(id);
+        resolve(text);
+      };
+      const timer = setTimeout(() => {
+        answer("");
+        this.child.kill("SIGKILL");
+      }, PATIENCE_MS);
+      this.waiting.set(id, answer);
+      const params = { name: "hook", arguments: { agent: "opencode", payload } };
+      this.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params })}\n`);
+    });
+  }
+
+  end(): void {
+    this.hasEnded = true;
+    this.child.stdin.end();
+  }
+
+  private hear(line: string): void {
+    try {
+      const { id, result } = JSON.parse(line);
+      this.waiting.get(id)?.(result && !result.isError ? (result.content[0]?.text ?? "") : undefined);
+    } catch {
+      // One of the project's own plugins may print.
+    }
+  }
 }
 
 /** The files that a call is about to change. */
@@ -90,6 +152,12 @@ function filesOf(args: ToolCall["args"]): string[] {
 function hooksFor({ client, directory }: Host) {
   const sessions = new Map<string, Promise<Session>>();
   const running = new Set<Promise<unknown>>();
+  let kept: KeptCpr | undefined;
+
+  const remind = async (payload: object): Promise<string | undefined> => {
+    if (!kept || kept.hasEnded) kept = new KeptCpr();
+    return (await kept.ask(payload)) ?? askCpr(payload);
+  };
 
   const sessionOf = (id: string): Promise<Session> => {
     const look = async (): Promise<Session> => {
@@ -102,7 +170,8 @@ function hooksFor({ client, directory }: Host) {
   };
 
   const ask = async ({ root }: Session, event: string, details: object = {}): Promise<string> => {
-    const asking = askCpr({ event, sessionId: root, cwd: directory, ...details });
+    const payload = { event, sessionId: root, cwd: directory, ...details };
+    const asking = REMINDERS.includes(event) ? remind(payload).catch(() => undefined) : askCpr(payload);
     running.add(asking);
     const answer = await asking;
     running.delete(asking);
@@ -226,6 +295,7 @@ function hooksFor({ client, directory }: Host) {
       const all = await Promise.all(sessions.values());
       const roots = new Map(all.map((session) => [session.root, session]));
       await Promise.all([...running, ...[...roots.values()].map((session) => ask(session, "session-end"))]);
+      kept?.end();
     },
   };
 }

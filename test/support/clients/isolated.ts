@@ -61,10 +61,13 @@ export async function runAgainst<Request extends AnyRequest, Reply extends AnyRe
   const api = await serveScript(dialect, socketFile, options, () => child.kill());
   const [program, ...args] = [...ISOLATION, process.execPath, join(import.meta.dirname, "relay.js"), socketFile];
   const child = spawn(program, [...args, ...command], { cwd: project.path(options.cwd ?? "."), env });
-  onTestFinished(() => {
+  const cleanUp = () => {
     child.kill();
     rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
-  });
+  };
+  // The benchmarks run clients too.
+  if ("VITEST" in process.env) onTestFinished(cleanUp);
+  else process.once("exit", cleanUp).setMaxListeners(0);
   child.stdin.on("error", () => {}).end(options.input);
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   api.close();

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { AgentSetup, Environment } from "@cpr-memory/core";
+import type { AgentSetup, Environment, RenewOptions } from "@cpr-memory/core";
 import {
   error,
   type FileChange,
@@ -61,6 +61,16 @@ function install(target: SetupTarget, launcher: Launcher, env: Environment): Set
   return plan(covered ? { ...target, scope: "user" } : target, launcher, env);
 }
 
+/** Only the copies that are there, and of those only the files that are. */
+function renew(target: SetupTarget, { launcher, isThisCpr }: RenewOptions, env: Environment): SetupPlan | undefined {
+  const folders = foldersOf(target, env).filter((folder) => isThisCpr(installedLauncher(folder) ?? []));
+  const changes = folders.flatMap((folder) => {
+    const outdated = filesIn(folder, launcher).filter(({ present, text }) => present !== undefined && present !== text);
+    return ownFileChanges(outdated, true, dirname(folder));
+  });
+  return folders.length > 0 ? { changes, remarks: [] } : undefined;
+}
+
 function inspect(project: Project, env: Environment): Inspection {
   const scopes = [
     { scope: "project", folder: folderOf(project), mend: "cpr init" } as const,
@@ -92,6 +102,7 @@ export function agentSetup(env: Environment): AgentSetup {
   return {
     install: (target, { launcher }) => install(target, launcher, env),
     uninstall: (target) => plan(target, undefined, env),
+    renew: (target, options) => renew(target, options, env),
     inspect: (project) => inspect(project, env),
   };
 }

@@ -2,7 +2,15 @@ import type { Environment, HookProtocol } from "@cpr-memory/core";
 import { type HookCall, hooks } from "@cpr-memory/core/app/hooks/answer";
 import { onceApproved } from "@cpr-memory/core/app/hooks/off";
 import { CprError, findHome } from "@cpr-memory/core/kit";
-import { DisabledSessions, FailureLog, isDisabled, PluginHost, plugins, unattended } from "@cpr-memory/core/workspace";
+import {
+  DisabledSessions,
+  FailureLog,
+  isDisabled,
+  PluginHost,
+  plugins,
+  staysLight,
+  unattended,
+} from "@cpr-memory/core/workspace";
 import { BUILT_IN_PLUGINS, open } from "../built-in-plugins.ts";
 
 /** Whatever a plugin or a disk does, the agent waits no longer than this. */
@@ -21,15 +29,16 @@ export async function protocolOf(agent: string, dir: string, env: Environment): 
 
 /**
  * The reply to one event, whether a command or the MCP server was given it. The project is opened anew each time, so a
- * process that lives on has no setting, approval or branch that could go stale.
+ * process that lives on has no setting, approval or branch that could go stale. With `light`, it may throw `TooHeavy`.
  */
-export async function respond(call: HookCall, env: Environment): Promise<string> {
+export async function respond(call: HookCall, env: Environment, { light = false } = {}): Promise<string> {
   const { event, protocol } = call;
   if (isDisabled(env)) {
     new DisabledSessions(findHome(env)).add(event.sessionId);
     return "";
   }
-  const text = await (await open(event.cwd, unattended(env))).get(hooks).answer(call);
+  const workspace = await open(event.cwd, unattended(env));
+  const text = await workspace.set(staysLight, light).get(hooks).answer(call);
   return text ? protocol.reply(event, text) : "";
 }
 

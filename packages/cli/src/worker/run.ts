@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { afterUpgrade } from "@cpr-memory/core/app/upgrade";
 import { worker } from "@cpr-memory/core/app/worker";
 import { findProject } from "@cpr-memory/core/kit";
 import {
@@ -27,6 +28,7 @@ async function round(queue: JobQueue, slot: WorkerSlot): Promise<boolean> {
     await workspace.get(worker).run(job);
     finish();
   }
+  await workspace.get(afterUpgrade)();
   await workspace.get(worker).upkeep(() => slot.isHeld() && queue.waiting().length === 0);
   return true;
 }

@@ -3,6 +3,7 @@ export { requireApproval, type Terms } from "./config/approval.ts";
 export { identity } from "./config/identity.ts";
 export { projectJsonSchema } from "./config/schema.ts";
 export { approval, clock, configuration, environment, home, plugins, project, settings } from "./context.ts";
+export { staysLight, TooHeavy } from "./heavy.ts";
 export { instructionFiles } from "./instruction-files.ts";
 export { events } from "./memory/event-log.ts";
 export { files, MemoryFiles } from "./memory/files.ts";

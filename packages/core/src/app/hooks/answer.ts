@@ -9,6 +9,7 @@ import type { Settings } from "../../model/settings.ts";
 import type { HookEvent, HookProtocol } from "../../ports/agent/hooks.ts";
 import type { Approval } from "../../workspace/config/approval.ts";
 import { approval, project, settings } from "../../workspace/context.ts";
+import { heavy } from "../../workspace/heavy.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { type Background, background } from "../../workspace/state/background.ts";
 import { marks, type SessionMarks } from "../../workspace/state/session-marks.ts";
@@ -125,7 +126,7 @@ export const hooks: Provider<Hooks> = provide(Hooks, [
   marks,
   startNotes,
   background,
-  lazy(async () => (await import("./session-start.ts")).sessionStart),
+  heavy(async () => (await import("./session-start.ts")).sessionStart),
   lazy(async () => (await import("../../features/brief/subagent.ts")).subagentNotes),
   lazy(async () => (await import("../../features/recall/recall.ts")).recall),
 ]);

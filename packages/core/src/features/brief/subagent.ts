@@ -13,6 +13,7 @@ import {
   vaultFolder,
 } from "../../model/spaces.ts";
 import { plugins, settings } from "../../workspace/context.ts";
+import { heavy } from "../../workspace/heavy.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import type { Lessons } from "../../workspace/memory/lessons.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
@@ -64,7 +65,7 @@ export const subagentNotes: Provider<SubagentNotes> = provide(SubagentNotes, [
   settings,
   plugins,
   files,
-  lazy(async () => (await import("../../workspace/memory/lessons.ts")).lessons),
+  heavy(async () => (await import("../../workspace/memory/lessons.ts")).lessons),
   lazy(async () => (await import("./briefer.ts")).newBriefer),
   lazy(async () => (await import("./renderer.ts")).briefRenderer),
 ]);

@@ -1,16 +1,16 @@
-import { readFileSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
-import { type Lazy, lazy, type Provider, provide } from "../../base/container.ts";
-import { ifPresent } from "../../base/files/read.ts";
+import { type Lazy, type Provider, provide } from "../../base/container.ts";
 import type { Project } from "../../base/places/project.ts";
 import { printable } from "../../base/wording.ts";
 import { type MatchTable, matchFile, valueIn } from "../../model/lessons/look-up.ts";
 import type { HookEvent } from "../../ports/agent/hooks.ts";
 import { project } from "../../workspace/context.ts";
+import { heavy } from "../../workspace/heavy.ts";
 import { marks, type SessionMarks } from "../../workspace/state/session-marks.ts";
 import { granted, LEAD, listOf, type Note, type Offer, priced } from "./allowance.ts";
 import type { RecallBuilder } from "./builder.ts";
 import type { KnownBuilder } from "./known-builder.ts";
+import { savedTable } from "./saved-table.ts";
 import { type RecallSources, recallSources } from "./sources.ts";
 import type { Reminder } from "./table.ts";
 
@@ -69,7 +69,7 @@ export class Recall {
     if (event.type === "prompt" || event.action.read) return [];
     const { fixesFor, warningsFor } = await import("./match.ts");
     const { sources } = this;
-    const saved = ifPresent(() => readFileSync(sources.liveTable));
+    const saved = savedTable(sources.liveTable);
     const live = saved?.indexOf(sources.stamp()) === 0 ? saved : await (await this.builder()).buildLive();
     const tables = { live, past: sources.pastTables };
     const found =
@@ -90,7 +90,7 @@ export class Recall {
 
   private async known(match: (table: MatchTable) => Reminder[] | Promise<Reminder[]>): Promise<Reminder[]> {
     const { sources } = this;
-    const saved = ifPresent(() => readFileSync(sources.knownTable));
+    const saved = savedTable(sources.knownTable);
     if (saved && valueIn(saved, "stamp") === sources.knownStamp()) {
       const found = await match(saved);
       // The stamp does not notice a digest that was edited in place.
@@ -111,6 +111,6 @@ export const recall: Provider<Recall> = provide(Recall, [
   project,
   recallSources,
   marks,
-  lazy(async () => (await import("./builder.ts")).recallBuilder),
-  lazy(async () => (await import("./known-builder.ts")).knownBuilder),
+  heavy(async () => (await import("./builder.ts")).recallBuilder),
+  heavy(async () => (await import("./known-builder.ts")).knownBuilder),
 ]);

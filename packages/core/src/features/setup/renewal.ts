@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { type Provider, provide } from "../../base/container.ts";
-import { cached } from "../../base/files/cache.ts";
 import { applyChanges } from "../../base/files/changes.ts";
 import { withLock } from "../../base/files/lock.ts";
 import { realPath } from "../../base/files/paths.ts";
@@ -11,9 +10,10 @@ import { scriptOf } from "../../ports/agent/kit/launcher.ts";
 import type { AgentSetup, ServerReport, SetupTarget } from "../../ports/agent/setup.ts";
 import type { Approval } from "../../workspace/config/approval.ts";
 import { approval, home, project } from "../../workspace/context.ts";
-import { type Agents, agents } from "../../workspace/plugins/agents.ts";
+import { type Agents, agents, type NamedAgent } from "../../workspace/plugins/agents.ts";
 import { COMMAND } from "../../workspace/state/background.ts";
-import { setupsOf, setupTarget } from "./agent-setups.ts";
+import { type FailureLog, failures } from "../../workspace/state/failure-log.ts";
+import { setupTarget } from "./agent-setups.ts";
 import { startOfThisCpr } from "./start-file.ts";
 
 /** Keeps what `cpr init` once wrote in step with cpr and with the agent, so that nobody has to run it again. */
@@ -23,19 +23,25 @@ export class Renewal {
     private readonly project: Project,
     private readonly approval: Approval,
     private readonly home: Home,
+    private readonly failures: FailureLog,
   ) {}
 
-  /** Once for each build of cpr. A failure is not tried again: `cpr doctor` names what is left to do. */
+  /** A failure is logged once, and not tried again until the next upgrade: `cpr doctor` names what is left to do. */
   async afterUpgrade(): Promise<void> {
-    const done = cached<boolean>(join(this.project.stateDir, "cache", "renewed.json"), [fingerprint(COMMAND)]);
-    if (done.value) return;
-    done.save(true);
-    for (const { setup } of await setupsOf(this.agents, "all")) await this.renew(setup);
+    for (const agent of await this.agents.all()) await this.renewAgent(agent);
   }
 
   async follow(agent: string, server: ServerReport): Promise<void> {
-    for (const { setup } of await setupsOf(this.agents, [await this.agents.get(agent)]))
-      await this.renew(setup, server);
+    await this.renewAgent(await this.agents.get(agent), server);
+  }
+
+  private async renewAgent({ agent, title }: NamedAgent, server?: ServerReport): Promise<void> {
+    try {
+      const setup = await agent.setup?.(this.agents.env);
+      if (setup?.renew) await this.renew(setup, server);
+    } catch (error) {
+      if (this.approval.approved) this.failures.add(`updating the hooks of ${title}`, error);
+    }
   }
 
   /** The user's own settings are theirs wherever a session runs. A folder's are left alone until it is approved. */
@@ -60,4 +66,4 @@ export class Renewal {
   }
 }
 
-export const renewal: Provider<Renewal> = provide(Renewal, [agents, project, approval, home]);
+export const renewal: Provider<Renewal> = provide(Renewal, [agents, project, approval, home, failures]);
