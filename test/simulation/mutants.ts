@@ -11,7 +11,7 @@ export const MUTANTS: Record<string, Mutant> = {
   "1: a skipped file keeps its base": {
     file: "features/sync/folder/updates.ts",
     find: "if (base) plan.bases.set(path, { hash: base.hash });",
-    replace: "if (hash) plan.bases.set(path, { hash });",
+    replace: "if (tree.has(path)) plan.bases.set(path, { hash: tree.get(path) });",
     seed: 18,
   },
   "1: updates are journalled": {
