@@ -1,4 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
+import Database from "libsql";
 import { expect, test } from "vitest";
 import { DATA_DIR, OpenCodeSession } from "../support/opencode-session.ts";
 import { project } from "../support/setup.ts";
@@ -194,4 +195,29 @@ test("a database that cannot be read is reported, and other agents' sessions are
   await shop.run(["capture"]);
   expect((await shop.run(["doctor"])).stdout).toMatch(/opencode\.db cannot be read/);
   expect(stored(shop)).toContain("Work in another agent");
+});
+
+test("a session of `opencode run` counts as scripted until a person takes it up", async () => {
+  const shop = project();
+  const permission = ["question", "plan_enter", "plan_exit"].map((name) => ({
+    permission: name,
+    pattern: "*",
+    action: "deny",
+  }));
+  const session = new OpenCodeSession(shop.dir).update({ permission }).prompt("Fix the totals").reply("Done.");
+  expect((await capture(shop, session.prompt('"Is anything left?"').reply("No."))).text).toContain(
+    "**Run by:** a script",
+  );
+  expect((await capture(shop, session.prompt("Now add tax").reply("Added."))).text).not.toContain("Run by");
+});
+
+test("a database from before sessions had permissions is read", async () => {
+  const shop = project();
+  fixTotals(shop.dir).save(shop.machine.home);
+  const database = new Database(shop.machine.home.path(DATA_DIR, "opencode.db"));
+  database.exec("ALTER TABLE session DROP COLUMN permission");
+  database.close();
+  await shop.cpr("capture");
+  expect(stored(shop)).toContain('- Fix the "total" test');
+  expect(stored(shop)).not.toContain("Run by");
 });

@@ -6,7 +6,7 @@ import type { Folder } from "./sandbox.ts";
 /** The columns and indexes of the client's database that bear on reading it. */
 const SCHEMA = `
   PRAGMA journal_mode = WAL;
-  CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id TEXT, directory, title, revert, time_created INTEGER, time_updated INTEGER);
+  CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id TEXT, directory, title, revert, time_created INTEGER, time_updated INTEGER, permission);
   CREATE TABLE IF NOT EXISTS message (id TEXT PRIMARY KEY, session_id TEXT, time_created INTEGER, time_updated INTEGER, data TEXT);
   CREATE TABLE IF NOT EXISTS part (id TEXT PRIMARY KEY, message_id TEXT, time_updated INTEGER, data TEXT);
   CREATE INDEX IF NOT EXISTS by_parent ON session (parent_id);
@@ -36,10 +36,20 @@ export class OpenCodeSession {
   }
 
   update(changes: object) {
-    const { id, parentID = null, directory, title, revert, time } = Object.assign(this.info, changes);
+    const { id, parentID = null, directory, title, revert, time, permission } = Object.assign(this.info, changes);
     time.updated = this.tick();
     const undone = revert ? JSON.stringify(revert) : null;
-    return this.write("session", id, parentID, directory, title, undone, time.created, time.updated);
+    return this.write(
+      "session",
+      id,
+      parentID,
+      directory,
+      title,
+      undone,
+      time.created,
+      time.updated,
+      permission ? JSON.stringify(permission) : null,
+    );
   }
 
   message(info: object, parts: object[] = []) {

@@ -8,6 +8,8 @@ import { shellResult } from "./shell.ts";
 /** The call never ran, so it says nothing about the work. */
 const NOT_RUN =
   /^(?:Tool execution (?:denied|blocked|for )|Tool "[^"]*" not found|params(?:\/\S+)? must |Command injection detected)/;
+/** Their results are most of a transcript, and say nothing about the work. */
+const ONLY_LOOKS = /^(?:read_file|read_many_files|list_directory|glob|grep_search|search_file_content|web_fetch)$/;
 const MODIFIED = /\[System\] Tool input parameters (?:\([^)]*\) )?were modified by a hook before execution\./;
 const STATUSES: Record<string, TaskStatus> = {
   in_progress: "started",
@@ -93,7 +95,9 @@ function success(name: string, args: Fields, told: string, { planIn }: ToolPlace
 
 /** What a call that has ended came to. */
 export function outcomeOf(call: Fields, place: ToolPlace): Happening[] {
-  const [name, args, told] = [text(call.name), fields(call.args), toldOf(call)];
+  const name = text(call.name);
+  if (call.status === "success" && ONLY_LOOKS.test(name)) return [];
+  const [args, told] = [fields(call.args), toldOf(call)];
   if (call.status === "cancelled") {
     const refused = /User (?:denied execution|did not allow tool call)/.test(told);
     return refused ? [{ type: "refusal", command: text(args.command) || undefined, text: undefined }] : [];

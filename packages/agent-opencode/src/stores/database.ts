@@ -2,15 +2,28 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { CprError, messageOf, parseObject, text } from "@cpr-memory/core/kit";
 import type Sqlite from "libsql";
-import { type ClientStore, type Message, millis, type Position, type Session } from "./store.ts";
+import {
+  type ClientStore,
+  isUnattended,
+  type Message,
+  millis,
+  type Position,
+  type Session,
+  SILENT_PART,
+} from "./store.ts";
 
 /** How many messages are asked for at once. */
 const PAGE = 64;
 
+/** Most parts only mark a step of the model's, and most bytes are files that it read. Neither is fetched or parsed. */
+const IS_SILENT = `data GLOB '{"type":"step-*' OR data GLOB '{"type":"tool","tool":"read",*"state":{"status":"completed",*'`;
+const SKIPPED = "-";
+
 /** A query is slow and holds native memory for a while, so the parts come with their message. JSON has no raw U+001E. */
 const MESSAGES = `
   SELECT id, time_created, data,
-    (SELECT group_concat(data, char(30)) FROM (SELECT data FROM part WHERE message_id = message.id ORDER BY id))
+    (SELECT group_concat(data, char(30)) FROM
+      (SELECT iif(${IS_SILENT}, '${SKIPPED}', data) AS data FROM part WHERE message_id = message.id ORDER BY id))
   FROM message
   WHERE session_id = ? AND (time_created, id) >= (?, ?) ORDER BY time_created, id LIMIT ${PAGE + 1}`;
 
@@ -25,6 +38,12 @@ const SIGNATURE = `
   LEFT JOIN message ON message.id IN
     (SELECT id FROM message WHERE session_id = family.id ORDER BY time_created DESC, id DESC LIMIT 4)
   LEFT JOIN part ON message_id = message.id`;
+
+/** An older client's table has no `permission`, and the name then means the outer one. */
+const SESSION = `
+  SELECT directory, title, time_created, time_updated, revert,
+    (SELECT (SELECT permission FROM session WHERE id = own.id) FROM (SELECT NULL AS permission))
+  FROM session AS own WHERE id = ?`;
 
 const SESSIONS = "SELECT id, directory FROM session WHERE parent_id IS NULL";
 
@@ -54,10 +73,9 @@ export class DatabaseStore implements ClientStore {
   }
 
   session(id: string): Session | undefined {
-    const sql = "SELECT directory, title, time_created, time_updated, revert FROM session WHERE id = ?";
-    const [row] = this.rows<[string, string, number, number, string | null]>(sql, id);
+    const [row] = this.rows<[string, string, number, number, string | null, string | null]>(SESSION, id);
     if (!row) return undefined;
-    const [directory, title, created, updated, revert] = row;
+    const [directory, title, created, updated, revert, permission] = row;
     return {
       id,
       directory,
@@ -65,6 +83,7 @@ export class DatabaseStore implements ClientStore {
       created,
       updated,
       undoneFrom: text(parseObject(revert ?? "")?.messageID) || undefined,
+      unattended: isUnattended(parseObject(`{"rules":${permission}}`)?.rules),
     };
   }
 
@@ -76,7 +95,9 @@ export class DatabaseStore implements ClientStore {
     for (let next: Position | undefined = from; next; ) {
       const rows: [string, number, string, string | null][] = this.rows(MESSAGES, sessionId, ...next);
       for (const [id, time, data, joined] of rows.slice(0, PAGE)) {
-        const parts = (joined?.split("\u001e") ?? []).map((part) => parseObject(part));
+        const parts = (joined?.split("\u001e") ?? []).map((part) =>
+          part === SKIPPED ? SILENT_PART : parseObject(part),
+        );
         yield { id, time: millis(time), data: parseObject(data), parts };
       }
       const first = rows[PAGE];

@@ -1,4 +1,4 @@
-import { type Fields, fields, text } from "@cpr-memory/core/kit";
+import { type Fields, fields, list, text } from "@cpr-memory/core/kit";
 
 export interface Session {
   id: string;
@@ -8,7 +8,12 @@ export interface Session {
   updated: number;
   /** The message from which `/undo` has taken the session back, until the next prompt deletes it and the later ones. */
   undoneFrom: string | undefined;
+  /** Whether `opencode run` started it. */
+  unattended: boolean;
 }
+
+/** A store may give this in place of a part that has ended and says nothing about the work. */
+export const SILENT_PART: Fields = { type: "step-start" };
 
 /** A message's place in its session. Ids alone do not sort: the clock in them wraps every 26 months. */
 export type Position = [time: number, id: string];
@@ -45,6 +50,12 @@ export function millis(value: unknown): number {
   return typeof value === "number" && value > 0 && value < 253_402_300_800_000 ? value : 0;
 }
 
+/** `opencode run` has nobody to ask, so it gives its session rules that forbid the tools which would. */
+export function isUnattended(rules: unknown): boolean {
+  const denied = list(rules).flatMap(({ permission, action }) => (action === "deny" ? text(permission) : []));
+  return denied.includes("question") && denied.includes("plan_exit");
+}
+
 /** A session from the client's JSON for it. */
 export function sessionFrom(info: Fields): Session {
   const { created, updated } = fields(info.time);
@@ -55,6 +66,7 @@ export function sessionFrom(info: Fields): Session {
     created: millis(created),
     updated: millis(updated),
     undoneFrom: text(fields(info.revert).messageID) || undefined,
+    unattended: isUnattended(info.permission),
   };
 }
 

@@ -11,6 +11,9 @@ export function unquoted(prompt: string): string {
   return end > 0 && inner.includes(" ") && /^(?:\n|$)/.test(rest) ? inner.replaceAll('\\"', '"') + rest : prompt;
 }
 
+/** Whether a prompt is one word, or quoted as `opencode run` does it. */
+export const mayBeFromRun = (prompt: string): boolean => !prompt.includes(" ") || unquoted(prompt) !== prompt;
+
 /** The command that a part is the expansion of, as the user typed it. cpr's plugin notes it: the client does not. */
 export const commandOf = (part: Fields): string => text(fields(part.metadata).cprCommand);
 

@@ -1,7 +1,7 @@
 import type { Happening, Reading, SessionEvent } from "@cpr-memory/core";
 import { branchHistory, CprError, checksum, counted, type Fields, fields, text } from "@cpr-memory/core/kit";
-import type { Message, Position, Session, Store } from "../stores/store.ts";
-import { approvedPlan, commandOf, typedText } from "./prompts.ts";
+import { type Message, type Position, type Session, SILENT_PART, type Store } from "../stores/store.ts";
+import { approvedPlan, commandOf, mayBeFromRun, typedText } from "./prompts.ts";
 import { type Step, startOfThread, stepsOf, subagentOf, type ThreadCursor } from "./thread.ts";
 import { outcomeOf, reportIn } from "./tools.ts";
 
@@ -102,7 +102,7 @@ export class SessionReader implements Reading {
       // A fork's copies keep the times of their originals.
       const origin = step.message.time < session.created ? store.origin?.(step.message.time) : undefined;
       if (origin) parent = origin;
-      if (origin) continue;
+      if (origin || step.part === SILENT_PART) continue;
       const { time } = step;
       const branch = branchAt(time) ?? "";
       if (branch !== placed) yield { type: "place", cwd: session.directory, branch: branch || undefined, time };
@@ -133,7 +133,7 @@ export class SessionReader implements Reading {
 
   private *eventsOf({ message, part, time, ended }: Step, side: boolean): Generator<SessionEvent> {
     if (!part) this.skipped.damaged++;
-    else yield* this.side(subagentOf(part), ended ? time : EVER);
+    else if (subagentOf(part)) yield* this.side(subagentOf(part), ended ? time : EVER);
     if (!part || !ended) return;
     for (const happening of this.read(message, part, side)) yield { time, ...happening };
   }
@@ -173,7 +173,7 @@ export class SessionReader implements Reading {
     const said = text(part.text);
     if (!part.synthetic) {
       at.asked = /^\/cpr:resume\b/.test(commandOf(part)) ? "brief" : undefined;
-      return this.prompt(message, typedText(part));
+      return this.prompt(message, typedText(part), mayBeFromRun(said));
     }
     if (said === USER_SHELL) at.asked = "shell";
     if (said.startsWith("<task id=")) return reportIn(said);
@@ -181,7 +181,7 @@ export class SessionReader implements Reading {
     return plan ? [{ type: "plan", text: plan }] : [];
   }
 
-  private prompt({ id, time }: Message, typed: string): Happening[] {
+  private prompt({ id, time }: Message, typed: string, mayBeScripted = false): Happening[] {
     const { at } = this;
     const resent = at.resending && at.said === checksum(typed);
     at.resending = undefined;
@@ -189,6 +189,8 @@ export class SessionReader implements Reading {
     at.said = checksum(typed);
     const begins = at.prompts.at(-1)?.[2] !== id;
     if (begins && at.prompts.push([++at.turn, time, id]) > REMEMBERED) at.prompts.shift();
-    return [{ type: "prompt", turn: at.turn, text: typed }];
+    // The session keeps its rules when a person takes it up.
+    const scripted = this.session.unattended && (at.turn === 1 || mayBeScripted);
+    return [{ type: "prompt", turn: at.turn, text: typed, ...(scripted && { scripted }) }];
   }
 }

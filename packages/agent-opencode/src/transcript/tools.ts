@@ -40,7 +40,7 @@ function command(state: Fields, error: string | undefined, { cwd, byUser }: Call
   const failed = typeof exit === "number" ? exit !== 0 : timedOut || error !== undefined || undefined;
   // Plugins add to what the model is told, and cpr's reminders are among that.
   const printed = timedOut || typeof output !== "string" ? (told.split("\n\n<cpr-memory>")[0] ?? "") : output;
-  const folder = resolve(cwd, text(input.workdir));
+  const folder = input.workdir ? resolve(cwd, text(input.workdir)) : cwd;
   return [{ type: "command", command: text(input.command), cwd: folder, output: error ?? printed, failed }];
 }
 

@@ -32,6 +32,8 @@ import { type CaptureState, type CaptureStates, captureStates } from "./state.ts
 
 /** Conversation text is written out whenever this much is waiting, so a transcript of any size fits in memory. */
 const FLUSH_AT = 2_000_000;
+/** Under a lock every promise is tracked, and so costs about as much as an event. */
+const EVENTS_PER_BREATH = 16;
 
 export interface CaptureRequest extends TranscriptRef {
   agent: string;
@@ -115,12 +117,13 @@ export class Capturer {
       raw.flush(logs.parts(state.name));
     };
 
+    let count = 0;
     for (const event of reading.events) {
       const copied = digest.started === undefined && event.time < ownFrom && !/^(?:place|title)$/.test(event.type);
       if (!copied) await builder.add(event);
       else if (event.type === "prompt") digest.inherited = event.turn;
       if (raw.waiting >= FLUSH_AT) await flush();
-      await breathe();
+      if (++count % EVENTS_PER_BREATH === 0) await breathe();
     }
     await builder.finish(request.lastReply);
     await flush();

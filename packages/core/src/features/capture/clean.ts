@@ -1,7 +1,11 @@
+import { memo } from "../../base/memo.ts";
 import { printable } from "../../base/wording.ts";
 import { isHarmless, type Redacted, redact } from "../../model/secrets/redact.ts";
 import type { Clean } from "./digest/work.ts";
 import type { Forgotten } from "./forgotten.ts";
+
+/** Paths, commands and error lines come again and again. */
+const LONGEST_REPEATED = 300;
 
 /** Text as it can be stored and read back: no control characters, which could also hide a secret, and no half pairs. */
 function wellFormed(text: string): string {
@@ -12,8 +16,10 @@ function wellFormed(text: string): string {
 /** Makes recorded text fit to store: without secrets, and without what was purged. */
 export function cleaner(forgotten: Forgotten): Clean {
   const finish = (text: Redacted): string => forgotten.without(text).trim();
-  return (recorded) => {
+  const clean: Clean = (recorded) => {
     const text = wellFormed(recorded);
     return isHarmless(text) ? finish(text) : redact(text).then(finish);
   };
+  const known = memo<ReturnType<Clean>>(2000);
+  return (recorded) => (recorded.length > LONGEST_REPEATED ? clean(recorded) : known(recorded, clean));
 }

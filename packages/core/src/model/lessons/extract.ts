@@ -1,5 +1,5 @@
+import { memo } from "../../base/memo.ts";
 import { type Candidate, CLEAR_WORTH, isUsers, type LessonSource, type Message } from "./lesson.ts";
-import { memo } from "./memo.ts";
 import { type Block, blocksOf, sentencesOf } from "./prose.ts";
 import { plain, type Signal, type Signals, signalsFor } from "./signals.ts";
 import { filesIn, termsOf } from "./terms.ts";

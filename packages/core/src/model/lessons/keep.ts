@@ -1,6 +1,6 @@
+import { memo } from "../../base/memo.ts";
 import { type Claim, claimOf, relationOf } from "./compare.ts";
 import { type Candidate, CLEAR_WORTH, isUsers, type Lesson, type Message, mayOverrule, standingOf } from "./lesson.ts";
-import { memo } from "./memo.ts";
 import { blocksOf, sentencesOf } from "./prose.ts";
 import { plain, signalsFor } from "./signals.ts";
 import { keyTerms, sharedCount, termsOf } from "./terms.ts";

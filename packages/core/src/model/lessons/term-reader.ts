@@ -1,4 +1,4 @@
-import { memo } from "./memo.ts";
+import { memo } from "../../base/memo.ts";
 
 export type TermReader = (text: string) => string[];
 
