@@ -1,103 +1,116 @@
+import { readdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { mcpSession } from "../../test/support/mcp.ts";
 import { runProcess, type TestProject } from "../../test/support/sandbox.ts";
-import type { Suite } from "../support/suite.ts";
-import { median, milliseconds, overNode } from "../support/timing.ts";
+import { Transcript } from "../../test/support/transcript.ts";
+import { cpuOverNode, timedCpr } from "../support/cpu.ts";
+import { writeSessions } from "../support/invented.ts";
+import type { Context, Suite } from "../support/suite.ts";
+import { median, milliseconds } from "../support/timing.ts";
 
-const SESSIONS = 10_000;
-const SESSION_BYTES = 5000;
-const VOCABULARY = 50_000;
-
-const GRAMMAR = "the to a and of in is it that for we on with this was not".split(" ");
-/** In about every session at first, and in one of five at the end. */
-const COMMON =
-  `test file error run build change fix server request user token cache database deploy retry timeout config
-  migration queue login refresh schema branch index worker payment invoice session upload webhook`.split(/\s+/);
+const FEW = 1000;
+const MANY = 10_000;
+const WORD = "zeppelin";
 
 const QUERIES = {
-  "a rare word": "zeppelin",
+  "a word": WORD,
   "a question": "why did the webhook retry time out after the schema migration?",
   "a phrase": '"refresh token"',
   "words in nearly every session": "test error build",
   "a misspelling": "zepelin migraton",
+  "a Russian question": "почему повтор платежа падает после переноса индексов?",
+  "a Chinese question": "为什么数据库迁移以后服务器请求超时了？",
 };
 
-/** Words as often as in real text (Zipf's law), the same at every run. */
-function wordSource(): () => string {
-  const syllables = [..."bdfgklmnprstv"].flatMap((consonant) => [..."aeiou"].map((vowel) => consonant + vowel));
-  const madeUp = (rank: number): string =>
-    [1, 65, 65 ** 2].map((step) => syllables[Math.floor(rank / step) % 65]).join("");
-  const words = Array.from({ length: VOCABULARY }, (_, rank) => GRAMMAR[rank] ?? madeUp(rank));
-  for (const [index, word] of COMMON.entries()) words[GRAMMAR.length + index * 10] = word;
-  let seed = 1;
-  return () => {
-    seed = (seed * 48_271) % 2_147_483_647;
-    return words[Math.floor(VOCABULARY ** (seed / 2_147_483_647)) - 1] ?? "";
-  };
+/** The CPU time of a search that has to find something in a whole index. */
+async function cold(project: TestProject, ...args: string[]): Promise<number> {
+  const { stdout, stderr, cpu } = await timedCpr(project, ["search", ...args]);
+  if (!stdout || stderr) throw new Error(`cpr search ${args.join(" ")}: ${stderr}`);
+  return cpu;
 }
 
-function writeSessions(project: TestProject, count: number): void {
-  const word = wordSource();
-  const words = (length: number): string => Array.from({ length }, word).join(" ");
-  for (let number = 0; number < count; number++) {
-    const time = new Date(Date.UTC(2020, 0, 1) + number * 1_800_000).toISOString();
-    let log = `# Session Log: ${time.slice(0, 10)} ${time.slice(11, 16)} - ${words(3)}\n\n## Key Learnings\n\n- ${words(20)}\n\n`;
-    log += `## Raw Session Log\n\n${number % 2500 === 7 ? "**User:** Is the zeppelin ready?\n\n" : ""}`;
-    while (log.length < SESSION_BYTES - 200) log += `**User:** ${words(15)}?\n\n**Assistant:** ${words(50)}.\n\n`;
-    project.write({
-      [`.cpr/vault/sessions/${time.slice(0, 10)}-${time.slice(11, 16).replace(":", "_")}-work-${number}.md`]: log,
-    });
+async function repeated(work: () => Promise<unknown>, rounds: number): Promise<number> {
+  const times: number[] = [];
+  while (times.length < rounds) times.push(await milliseconds(work));
+  return median(times);
+}
+
+async function building({ report }: Context, project: TestProject, size: string): Promise<void> {
+  const start = performance.now();
+  const first = await timedCpr(project, ["search", WORD, "--json"]);
+  const { results, partial } = JSON.parse(first.stdout);
+  if (!results.length || !partial) throw new Error(`The first search was not partial: ${first.stderr}`);
+  report({ name: `The first search of ${size}, which is partial`, value: first.cpu / 1000, unit: "s of CPU" });
+  while (project.exists(".cpr/.state/worker.pid") || readdirSync(project.path(".cpr/.state/queue")).length > 0)
+    await sleep(200);
+  const value = (performance.now() - start) / 1000;
+  report({ name: "Until the worker has built the index, and its other caches", value, unit: "s", atMost: 120 });
+}
+
+async function searching({ report }: Context, project: TestProject): Promise<void> {
+  const filtered = { "a common word, with filters": ["test", "--until", "2020-02", "--kind", "session"] };
+  for (const [name, query] of Object.entries({ ...QUERIES, ...filtered })) {
+    const value = await cpuOverNode(() => cold(project, ...[query].flat()));
+    report({ name: `Cold cpr search for ${name}`, value, unit: "× node", atMost: 4 });
   }
+  const server = await mcpSession(project);
+  try {
+    for (const [name, query] of Object.entries(QUERIES)) {
+      const value = await repeated(async () => {
+        const { text } = await server.call("search", { query });
+        if (!text.startsWith(".cpr/")) throw new Error(text);
+      }, 21);
+      report({ name: `MCP search for ${name}`, value, unit: "ms", atMost: 25 });
+    }
+  } finally {
+    await server.close();
+  }
+  const grep = (): Promise<unknown> =>
+    runProcess("grep", ["-rl", WORD, ".cpr/vault"], { cwd: project.dir, env: project.machine.env });
+  report({ name: "grep -r for a word, unranked", value: await repeated(grep, 3), unit: "ms" });
+}
+
+/** The worker would index the turn. Here it is left to a search, to be measured. */
+async function afterATurn(project: TestProject): Promise<number> {
+  const talk = new Transcript();
+  const between = (): Promise<string> =>
+    project.cpr("capture", talk.prompt("And now?").reply("It has landed.").save(project));
+  return cpuOverNode(() => cold(project, WORD), { rounds: 5, between });
 }
 
 const suite: Suite = {
   scales: true,
-  async run({ box, scale, report }) {
-    const project = box
-      .machine()
-      .project({ ".cpr/MEMORY.md": "- Prices are in cents\n", "CLAUDE.md": "Run npm test.\n" });
-    writeSessions(project, SESSIONS * scale);
-    const search = async (query: string): Promise<void> => {
-      if (!(await project.cpr("search", query))) throw new Error(`Nothing was found for ${query}`);
-    };
-    const size = `${SESSIONS * scale} sessions`;
-    report({
-      name: `Building the index of ${size}`,
-      value: (await milliseconds(() => search("test"))) / 1000,
-      unit: "s",
+  async run(context) {
+    const { box, scale, report } = context;
+    const [few, many] = [FEW, MANY * scale].map((count) => {
+      const files = { ".cpr/MEMORY.md": "- Prices are in cents\n", "CLAUDE.md": "Run npm test.\n" };
+      const project = box.machine("ana", `with-${count}`).project(files);
+      writeSessions(project, count);
+      return project;
     });
+    const size = `${MANY * scale} sessions`;
+    await cold(few, WORD, "--wait");
+    await building(context, many, size);
 
-    for (const [name, query] of Object.entries(QUERIES)) {
-      const value = await overNode(() => search(query), { rounds: 11 });
-      report({ name: `Cold cpr search for ${name}`, value, unit: "× node", atMost: 4 });
+    const [inFew, inMany]: number[][] = [[], []];
+    for (let round = 0; round < 21; round++) {
+      inFew.push(await cpuOverNode(() => cold(few, WORD), { rounds: 1 }));
+      inMany.push(await cpuOverNode(() => cold(many, WORD), { rounds: 1 }));
     }
-    const grep = (): Promise<unknown> =>
-      runProcess("grep", ["-rl", "zeppelin", ".cpr/vault"], { cwd: project.dir, env: project.machine.env });
-    report({ name: "grep -r for a rare word, unranked", value: await overNode(grep, { rounds: 5 }), unit: "× node" });
+    report({ name: `Cold cpr search for a word, ${FEW} sessions`, value: median(inFew), unit: "× node", atMost: 2.5 });
+    report({ name: `  with ${size}`, value: median(inMany) / median(inFew), unit: "× that", atMost: 1.25 });
+    report({
+      name: `One that first indexes a new turn, ${FEW} sessions`,
+      value: await afterATurn(few),
+      unit: "× node",
+    });
+    report({ name: `  with ${size}`, value: await afterATurn(many), unit: "× node" });
 
-    const repeated = async (work: () => Promise<unknown>, rounds: number): Promise<number> => {
-      const times: number[] = [];
-      while (times.length < rounds) times.push(await milliseconds(work));
-      return median(times);
-    };
-    const server = await mcpSession(project);
-    try {
-      for (const [name, query] of Object.entries(QUERIES)) {
-        const value = await repeated(async () => {
-          const { text } = await server.call("search", { query });
-          if (!text.startsWith(".cpr/")) throw new Error(text);
-        }, 21);
-        report({ name: `MCP search for ${name}`, value, unit: "ms", atMost: 20 });
-      }
-    } finally {
-      await server.close();
-    }
-    report({ name: "grep -r for a rare word, unranked", value: await repeated(grep, 5), unit: "ms" });
-
-    let added = 0;
-    const between = (): unknown =>
-      project.write({ [`.cpr/vault/sessions/new-${added++}.md`]: "The zeppelin landed.\n" });
-    const value = await overNode(() => search("zeppelin"), { rounds: 5, between });
-    report({ name: "Cold cpr search that first has to index a new session", value, unit: "× node" });
+    const added = (MANY * scale) / 20;
+    for (const language of ["russian", "chinese"] as const) writeSessions(many, added, language);
+    const value = (await cold(many, WORD, "--wait")) / 1000;
+    report({ name: `Indexing ${added} more in Russian and ${added} in Chinese`, value, unit: "s of CPU" });
+    await searching(context, many);
   },
 };
 

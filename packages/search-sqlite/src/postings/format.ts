@@ -1,17 +1,17 @@
 // Units are indexed in segments, each written once. A unit has a slot in its segment, and a term has a list there.
 // FTS5 spends a microsecond on each unit that it scores. These arrays are scored as they are read, in a hundredth of that.
 
-/** A slot, a count and a position each have 16 bits. Positions in a longer unit start again from 0. */
+/**
+ * A slot, a count and a position each have 16 bits. Positions in a longer unit start again from 0. Inner loops write
+ * the number out, since the bundle makes a call of each use of an imported name.
+ */
 export const MAX_16 = 0xffff;
 
-/** A list is 32-bit numbers: these, and then an entry for each unit that has the term, in the order of their slots. */
+/**
+ * A list is 32-bit numbers: these, and then an entry for each unit that has the term, in the order of their slots.
+ * An entry is the slot in its upper 16 bits, and in the lower how many of the list's positions are that unit's.
+ */
 export const HEAD = { segment: 0, row: 1, entries: 2, size: 3 } as const;
-
-/** The entry of a unit that has the term `count` times. That many of the list's positions are its own. */
-export const entryOf = (slot: number, count: number): number => (slot << 16) | count;
-
-/** The 32-bit numbers of a slot. The id is 0 once the unit is removed, and the weight is in hundredths. */
-export const SLOT = { id: 0, length: 1, weight: 2, day: 3, size: 4 } as const;
 
 /** `2026-03-05` as 20260305, and 0 for no day. */
 export const dayNumber = (day: string | null | undefined): number => Number(day?.replaceAll("-", "")) || 0;
@@ -27,6 +27,6 @@ export function bufferOf(blob: Blob | undefined): ArrayBuffer {
   return (blob.byteLength === blob.buffer.byteLength ? blob : new Uint8Array(blob)).buffer as ArrayBuffer;
 }
 
-export function bytesOf({ buffer, byteOffset, byteLength }: Uint16Array | Uint32Array): Buffer {
+export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {
   return Buffer.from(buffer, byteOffset, byteLength);
 }

@@ -1,7 +1,7 @@
 import { withRoom } from "../text/arrays.ts";
 import { LINE_END, Numbering } from "../text/numbering.ts";
 import { isUnspaced } from "../text/words.ts";
-import { entryOf, HEAD, initialTerm, MAX_16 } from "./format.ts";
+import { HEAD, initialTerm } from "./format.ts";
 
 /** The lists of all terms, in the order of `terms`. Their heads are still empty. */
 export interface Lists {
@@ -46,7 +46,7 @@ export class Inverter {
           tallies[at + IN_LAST_UNIT] = 0;
           (tallies[at + ENTRIES] as number)++;
         }
-        if ((tallies[at + IN_LAST_UNIT] as number)++ < MAX_16) {
+        if ((tallies[at + IN_LAST_UNIT] as number)++ < 0xffff) {
           (tallies[at + POSITIONS] as number)++;
           numbers[size] = number;
           positions[size++] = position;
@@ -84,7 +84,7 @@ export class Inverter {
     for (let index = 0; index < numbers.length; index++) {
       const at = (numbers[index] as number) * TALLY;
       if (tallies[at + LAST_UNIT] === slot + 1) (entries[tallies[at + ENTRIES] as number] as number)++;
-      else entries[++(tallies[at + ENTRIES] as number)] = entryOf(slot, 1);
+      else entries[++(tallies[at + ENTRIES] as number)] = (slot << 16) | 1;
       tallies[at + LAST_UNIT] = slot + 1;
       positions[(tallies[at + POSITIONS] as number)++] = own[index] as number;
     }

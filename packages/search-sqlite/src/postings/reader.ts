@@ -1,16 +1,9 @@
 import type { Phrase } from "../query/concepts.ts";
-import type { Collection } from "../query/rank.ts";
 import type { Connection } from "../store/connection.ts";
 import { isUnspaced } from "../text/words.ts";
-import { type Blob, bufferOf, HEAD, initialTerm, MAX_16, SLOT } from "./format.ts";
+import { type Blob, bufferOf, HEAD, initialTerm } from "./format.ts";
 import { type List, phraseEntries } from "./phrase.ts";
-
-/** The slots of all segments in a row. A unit's place is its index among them. */
-export interface Places extends Collection {
-  slots: Uint32Array;
-  /** The place of each segment's first slot. */
-  starts: Map<number, number>;
-}
+import type { Slots } from "./slots.ts";
 
 /** The units that have something, in no order, and how often each has it. */
 export interface Matches {
@@ -25,22 +18,6 @@ type Found = { start: number; entries: Uint32Array };
 const LISTS =
   "SELECT CAST(group_concat(entries, '') AS BLOB) FROM segments CROSS JOIN postings ON segment = segments.id";
 
-export function placesIn(connection: Connection): Places {
-  const select = "SELECT id, length(slots), units, length, squares FROM segments";
-  const all = "SELECT CAST(group_concat(slots, '') AS BLOB) FROM segments";
-  const starts = new Map<number, number>();
-  const sum = { places: 0, units: 0, length: 0, squares: 0 };
-  for (const [id, bytes, units, length, squares] of connection.rows<[number, number, number, number, number]>(select)) {
-    starts.set(id, sum.places);
-    sum.places += bytes / Uint32Array.BYTES_PER_ELEMENT / SLOT.size;
-    sum.units += units;
-    sum.length += length;
-    sum.squares += squares;
-  }
-  const slots = new Uint32Array(bufferOf(connection.value<Blob>(all)));
-  return { slots, starts, units: sum.units, typicalLength: Math.max(sum.squares / Math.max(sum.length, 1), 1) };
-}
-
 /** Finds phrases for one query. It reads nothing twice. */
 export class PostingsReader {
   private readonly lists = new Map<string, Placed[]>();
@@ -50,9 +27,9 @@ export class PostingsReader {
 
   constructor(
     private readonly connection: Connection,
-    readonly places: Places,
+    readonly slots: Slots,
   ) {
-    this.indexes = new Uint32Array(places.slots.length / SLOT.size);
+    this.indexes = new Uint32Array(slots.ids.length);
   }
 
   /** The units that have any of the phrases. */
@@ -65,14 +42,14 @@ export class PostingsReader {
 
   private gather(found: Found[]): Matches {
     const { indexes } = this;
-    const { slots } = this.places;
+    const { ids } = this.slots;
     const most = Math.min(
       found.reduce((sum, { entries }) => sum + entries.length, 0),
       indexes.length,
     );
     const [places, counts] = [new Uint32Array(most), new Uint32Array(most)];
     let size = 0;
-    for (const { start, entries } of found) size = gatherInto(places, counts, size, indexes, slots, start, entries);
+    for (const { start, entries } of found) size = gatherInto(places, counts, size, indexes, ids, start, entries);
     return { places: places.subarray(0, size), counts: counts.subarray(0, size) };
   }
 
@@ -86,7 +63,7 @@ export class PostingsReader {
     }
     return last().flatMap((end) => {
       const lists = [...leading.flatMap((each) => each.find(({ start }) => start === end.start) ?? []), end];
-      return lists.length < terms.length ? [] : { start: end.start, entries: Uint32Array.from(phraseEntries(lists)) };
+      return lists.length < terms.length ? [] : { start: end.start, entries: phraseEntries(lists) };
     });
   }
 
@@ -100,7 +77,7 @@ export class PostingsReader {
     const all = new Uint32Array(bufferOf(this.connection.value<Blob>(`${LISTS} WHERE ${where}`, term)));
     lists = [];
     for (let at = 0; at < all.length; ) {
-      const start = this.places.starts.get(all[at + HEAD.segment] as number);
+      const start = this.slots.starts.get(all[at + HEAD.segment] as number);
       const row = all[at + HEAD.row] as number;
       const end = at + HEAD.size + (all[at + HEAD.entries] as number);
       if (start === undefined || !(end <= all.length)) throw new Error("a term's list is malformed");
@@ -124,7 +101,7 @@ function gatherInto(
   counts: Uint32Array,
   size: number,
   indexes: Uint32Array,
-  slots: Uint32Array,
+  ids: Uint32Array,
   start: number,
   entries: Uint32Array,
 ): number {
@@ -133,11 +110,11 @@ function gatherInto(
     const entry = entries[each] as number;
     const place = start + (entry >>> 16);
     const index = indexes[place] as number;
-    if (index < end && places[index] === place) (counts[index] as number) += entry & MAX_16;
-    else if (slots[place * SLOT.size + SLOT.id] !== 0) {
+    if (index < end && places[index] === place) (counts[index] as number) += entry & 0xffff;
+    else if (ids[place] !== 0) {
       indexes[place] = end;
       places[end] = place;
-      counts[end++] = entry & MAX_16;
+      counts[end++] = entry & 0xffff;
     }
   }
   return end;

@@ -1,5 +1,5 @@
 import type { Connection } from "../store/connection.ts";
-import { type Blob, bufferOf, bytesOf, dayNumber, HEAD, MAX_16, SLOT } from "./format.ts";
+import { type Blob, bufferOf, bytesOf, dayNumber, HEAD, MAX_16 } from "./format.ts";
 import { Inverter, type Lists } from "./invert.ts";
 
 /** A unit as a segment is made of it. */
@@ -34,16 +34,15 @@ export function writeSegment<T extends Analysed>(
   place: (unit: T, segment: number) => number,
 ): void {
   const segment = (connection.value<number>("SELECT max(id) FROM segments") ?? 0) + 1;
-  const slots = new Uint32Array(units.length * SLOT.size);
-  for (const [slot, unit] of units.entries()) {
-    const at = slot * SLOT.size;
-    slots[at + SLOT.id] = place(unit, segment);
-    slots[at + SLOT.length] = unit.terms.length;
-    slots[at + SLOT.weight] = (100 * unit.zones.reduce((sum, { weight }) => sum + weight, 0)) / unit.zones.length;
-    slots[at + SLOT.day] = dayNumber(unit.day);
-  }
-  const totals = totalsOf(slots);
-  connection.run("INSERT INTO segments VALUES (?1, ?2, ?3, ?4, ?3, ?5)", segment, ...totals, bytesOf(slots));
+  const ids = Uint32Array.from(units, (unit) => place(unit, segment));
+  const lengths = Uint32Array.from(units, ({ terms }) => terms.length);
+  const days = Uint32Array.from(units, ({ day }) => dayNumber(day));
+  const weights = Uint8Array.from(
+    units,
+    ({ zones }) => (50 * zones.reduce((sum, zone) => sum + zone.weight, 0)) / zones.length,
+  );
+  const insert = "INSERT INTO segments VALUES (?1, ?2, ?3, ?4, ?3, ?5, ?6, ?7, ?8)";
+  connection.run(insert, segment, ...totalsOf(ids, lengths), ...[weights, ids, lengths, days].map(bytesOf));
   writeLists(connection, segment, lists);
 }
 
@@ -64,19 +63,13 @@ function writeLists(connection: Connection, segment: number, lists: Lists): void
   connection.run(insert, first, segment, bytesOf(entries), bytesOf(positions), JSON.stringify(rows));
 }
 
-function totalsOf(slots: Uint32Array): [units: number, length: number, squares: number] {
-  let [units, length, squares] = [0, 0, 0];
-  for (let at = 0; at < slots.length; at += SLOT.size) {
-    if (slots[at + SLOT.id] === 0) continue;
-    units++;
-    length += slots[at + SLOT.length] as number;
-    squares += (slots[at + SLOT.length] as number) ** 2;
-  }
-  return [units, length, squares];
+function totalsOf(ids: Uint32Array, lengths: Uint32Array): [units: number, length: number, squares: number] {
+  const live = lengths.filter((_, slot) => ids[slot] !== 0);
+  return [live.length, live.reduce((sum, each) => sum + each, 0), live.reduce((sum, each) => sum + each ** 2, 0)];
 }
 
-function slotsOf(connection: Connection, segment: number): Uint32Array {
-  return new Uint32Array(bufferOf(connection.value<Blob>("SELECT slots FROM segments WHERE id = ?", segment)));
+function columnOf(connection: Connection, segment: number, name: "ids" | "lengths"): Uint32Array {
+  return new Uint32Array(bufferOf(connection.value<Blob>(`SELECT ${name} FROM segments WHERE id = ?`, segment)));
 }
 
 function drop(connection: Connection, segment: number): void {
@@ -86,22 +79,19 @@ function drop(connection: Connection, segment: number): void {
 
 /** Empties the slots of these units. Their entries stay in the lists until the segment is merged. */
 export function vacate(connection: Connection, units: [id: number, segment: number][]): void {
-  const ids = new Set(units.map(([id]) => id));
+  const gone = new Set(units.map(([id]) => id));
   for (const segment of new Set(units.map(([, each]) => each))) {
-    const slots = slotsOf(connection, segment);
-    for (let at = SLOT.id; at < slots.length; at += SLOT.size) if (ids.has(slots[at] as number)) slots[at] = 0;
-    const totals = totalsOf(slots);
-    const update = "UPDATE segments SET units = ?, length = ?, squares = ?, slots = ? WHERE id = ?";
+    const ids = columnOf(connection, segment, "ids").map((id) => (gone.has(id) ? 0 : id));
+    const totals = totalsOf(ids, columnOf(connection, segment, "lengths"));
+    const update = "UPDATE segments SET units = ?, length = ?, squares = ?, ids = ? WHERE id = ?";
     if (totals[0] === 0) drop(connection, segment);
-    else connection.run(update, ...totals, bytesOf(slots), segment);
+    else connection.run(update, ...totals, bytesOf(ids), segment);
   }
 }
 
 /** Indexes the units of these segments again, as one. */
 export function merge(connection: Connection, segments: number[]): void {
-  const ids = segments.flatMap((segment) => [
-    ...slotsOf(connection, segment).filter((id, at) => at % SLOT.size === SLOT.id && id !== 0),
-  ]);
+  const ids = segments.flatMap((segment) => [...columnOf(connection, segment, "ids")]);
   const select = `SELECT id, zones, context, tags, terms, day FROM units JOIN texts USING (id)
     WHERE id IN (SELECT value FROM json_each(?))`;
   const units = connection

@@ -1,4 +1,5 @@
-import type { Concept, Phrase } from "./concepts.ts";
+import type { Concept } from "./concepts.ts";
+import type { Match, Matcher } from "./matcher.ts";
 
 /** A unit as it is ranked. Offsets and lengths are in characters of `terms`. */
 export interface Candidate {
@@ -18,13 +19,7 @@ export interface Ranking {
   score: number;
   zone: number;
   /** The best passage's line that matches best, from 0. */
-  line: number;
-}
-
-interface Match {
-  start: number;
-  end: number;
-  concept: number;
+  line(): number;
 }
 
 // BM25's usual settings.
@@ -44,36 +39,6 @@ const CLOSE_WEIGHT = 0.3;
 /** The usual BM25 weight of a concept that `units` of the collection have. */
 export function rarity({ units, trust }: Concept, collection: Collection): number {
   return trust * Math.log(1 + (Math.max(collection.units - units, 0) + 0.5) / (Math.max(units, 1) + 0.5));
-}
-
-function endsTerm(text: string, index: number): boolean {
-  return !(text.charCodeAt(index) > 32);
-}
-
-/** Where the phrase ends, if it starts at `start`. It may run over a line's end. */
-function phraseEnd(text: string, start: number, { terms, open }: Phrase): number | undefined {
-  let position = start;
-  for (const [index, term] of terms.entries()) {
-    while (text.charCodeAt(position) <= 32) position++;
-    if (!text.startsWith(term, position)) return undefined;
-    position += term.length;
-    if (!endsTerm(text, position) && !(open && index === terms.length - 1)) return undefined;
-  }
-  return position;
-}
-
-function matchesIn(text: string, concepts: Concept[]): Match[] {
-  const matches: Match[] = [];
-  concepts.forEach(({ phrases }, concept) => {
-    for (const phrase of phrases) {
-      const first = phrase.terms[0] ?? " ";
-      for (let start = text.indexOf(first); start >= 0; start = text.indexOf(first, start + first.length)) {
-        const end = endsTerm(text, start - 1) ? phraseEnd(text, start, phrase) : undefined;
-        if (end) matches.push({ start, end, concept });
-      }
-    }
-  });
-  return matches.sort((a, b) => a.start - b.start);
 }
 
 function saturated(count: number, k: number, lengthNorm = 1): number {
@@ -108,47 +73,62 @@ function bestLine(terms: string, matches: Match[], weights: number[]): number {
   return best.line;
 }
 
+/** The sum of each concept's weight times its saturated count. */
+function total(counts: Uint32Array, weights: number[], k: number, lengthNorm: number): number {
+  let sum = 0;
+  for (let concept = 0; concept < counts.length; concept++) {
+    const count = counts[concept] as number;
+    if (count > 0) sum += (weights[concept] as number) * saturated(count, k, lengthNorm);
+  }
+  return sum;
+}
+
+/** What the matches after `from` and before `to` earn by closely following one of another concept, once for each. */
+function closeness(matches: Match[], from: number, to: number, weights: number[]): number {
+  let sum = 0;
+  // A bit for each concept, of which a query has fewer than 32.
+  let counted = 0;
+  for (let index = from + 1; index < to; index++) {
+    const { start, concept } = matches[index] as Match;
+    const before = matches[index - 1] as Match;
+    if (counted & (1 << concept) || before.concept === concept) continue;
+    if (start < before.end || start - before.end > CLOSE_GAP) continue;
+    counted |= 1 << concept;
+    sum += CLOSE_WEIGHT * Math.min(weights[concept] as number, weights[before.concept] as number);
+  }
+  return sum;
+}
+
 /**
  * BM25 over the whole unit, plus the score of its best passage: a window that slides over the words, so that the
  * layout of a log makes no difference.
  */
-export function rank(unit: Candidate, concepts: Concept[], weights: number[], collection: Collection): Ranking {
-  const matches = matchesIn(unit.terms, concepts);
-  const inPassage = weights.map(() => 0);
-  for (const { concept } of matchesIn(unit.context, concepts)) inPassage[concept] = 1;
-  const inUnit = [...inPassage];
-  for (const { concept } of matches) inUnit[concept] = (inUnit[concept] ?? 0) + 1;
-  const sum = (counts: number[], k: number, lengthNorm?: number): number =>
-    counts.reduce((total, count, concept) => total + (weights[concept] ?? 0) * saturated(count, k, lengthNorm), 0);
+export function rank(unit: Candidate, matcher: Matcher, weights: number[], collection: Collection): Ranking {
+  const { terms, zones } = unit;
+  const matches = matcher.matchesIn(terms);
+  const inPassage = new Uint32Array(weights.length);
+  for (const { concept } of matcher.matchesIn(unit.context)) inPassage[concept] = 1;
+  const inUnit = inPassage.slice();
 
-  /** What a match earns by closely following a match of another concept. */
-  const closeness = matches.map(({ start, concept }, index) => {
-    const before = matches[index - 1];
-    if (!before || before.concept === concept || start < before.end || start - before.end > CLOSE_GAP) return 0;
-    return CLOSE_WEIGHT * Math.min(weights[concept] ?? 0, weights[before.concept] ?? 0);
-  });
-
-  let best = { passage: sum(inPassage, PASSAGE_K1), weighted: 0, zone: 0, from: 0, to: 0 };
-  let zone = 0;
-  let to = 0;
-  for (const [from, first] of matches.entries()) {
-    while ((unit.zones[zone + 1]?.offset ?? Number.POSITIVE_INFINITY) <= first.start) zone++;
-    const limit = Math.min(first.start + PASSAGE_LENGTH, unit.zones[zone + 1]?.offset ?? Number.POSITIVE_INFINITY);
-    for (let next = matches[to]; next && next.start < limit; next = matches[++to]) {
-      inPassage[next.concept] = (inPassage[next.concept] ?? 0) + 1;
+  let best = { passage: total(inPassage, weights, PASSAGE_K1, 1), weighted: 0, zone: 0, from: 0, to: 0 };
+  for (let from = 0, to = 0, zone = 0; from < matches.length; from++) {
+    const first = matches[from] as Match;
+    while ((zones[zone + 1]?.offset ?? terms.length) <= first.start) zone++;
+    const limit = Math.min(first.start + PASSAGE_LENGTH, zones[zone + 1]?.offset ?? terms.length);
+    for (; to < matches.length && (matches[to] as Match).start < limit; to++) {
+      (inPassage[(matches[to] as Match).concept] as number)++;
     }
-    const close = weights.map(() => 0);
-    for (let index = from + 1; index < to; index++) close[matches[index]?.concept ?? 0] ||= closeness[index] ?? 0;
-    const passage = sum(inPassage, PASSAGE_K1) + close.reduce((total, each) => total + each, 0);
-    const weighted = passage * (unit.zones[zone]?.weight ?? 1);
+    const passage = total(inPassage, weights, PASSAGE_K1, 1) + closeness(matches, from, to, weights);
+    const weighted = passage * (zones[zone]?.weight ?? 1);
     if (weighted > best.weighted) best = { passage, weighted, zone, from, to };
-    inPassage[first.concept] = (inPassage[first.concept] ?? 1) - 1;
+    (inPassage[first.concept] as number)--;
+    (inUnit[first.concept] as number)++;
   }
 
-  const whole = sum(inUnit, K1, 1 - B + (B * unit.terms.length) / collection.typicalLength);
+  const whole = total(inUnit, weights, K1, 1 - B + (B * terms.length) / collection.typicalLength);
   return {
-    score: (whole + PASSAGE_WEIGHT * best.passage) * (unit.zones[best.zone]?.weight ?? 1),
+    score: (whole + PASSAGE_WEIGHT * best.passage) * (zones[best.zone]?.weight ?? 1),
     zone: best.zone,
-    line: bestLine(unit.terms, matches.slice(best.from, best.to), weights),
+    line: () => bestLine(terms, matches.slice(best.from, best.to), weights),
   };
 }

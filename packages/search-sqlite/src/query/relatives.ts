@@ -16,6 +16,7 @@ const MIN_PART = 4;
 const MIN_CUT_PART = 6;
 const MAX_ENDING = 3;
 const ACCENTED = /[\u00c0-\u024f]/;
+const CYRILLIC = /^[\u0400-\u04ff]/;
 const ABJAD = /^[\u05d0-\u06ff]/;
 /** It has no stemmer, and joins words on at both ends. */
 const HEBREW = /^[\u05d0-\u05ea]/;
@@ -44,8 +45,9 @@ function isPartOf(word: string, other: string): boolean {
   return other.length >= MIN_PART && [other, ...cores(other, MIN_CUT_PART)].some((part) => holds(word, part));
 }
 
-/** What every form keeps of a stem. */
-const openingOf = (stem: string): string => stem.slice(0, Math.max(stem.length - 1, MIN_STEM));
+/** What every form keeps of a stem. The stemmers for Cyrillic only cut, and others may change the last letter. */
+const openingOf = (stem: string): string =>
+  CYRILLIC.test(stem) ? stem : stem.slice(0, Math.max(stem.length - 1, MIN_STEM));
 const withoutEnding = (word: string): string => word.slice(0, Math.max(word.length - MAX_ENDING, MIN_PART));
 
 /** Looser than English bears, where "status" would find "static". */
@@ -55,10 +57,22 @@ function differInEnding(word: string, other: string): boolean {
 }
 
 /**
- * The known words that hold one of `parts` or begin with one of `openings`.
+ * The known words that hold one of `parts`, begin with one of `openings`, or are among `words`.
  * Each is given as it is indexed, then after a space in its spelling if that differs.
  */
-export type Lookup = (like: { parts: string[]; openings: string[] }) => string[];
+export type Lookup = (like: { parts: string[]; openings: string[]; words: string[] }) => string[];
+
+/** What narrows the known words down to those that can pass the tests above. */
+function likeness(word: string, parts: string[], stems: string[]): Parameters<Lookup>[0] {
+  const openings = stems.map(openingOf);
+  if (HEBREW.test(word)) return { parts: [...parts, ...stretches(word, MIN_STEM)], openings, words: [] };
+  if (ABJAD.test(word)) return { parts, openings: [...openings, ...stretches(word, MIN_STEM)], words: [] };
+  return {
+    parts: parts.filter((part) => part.length >= MIN_PART),
+    openings: [...openings, ...stretches(word, MIN_CUT_PART), ...(word < "{" ? [withoutEnding(word)] : [])],
+    words: [...stretches(word, MIN_PART), ...stretches(word, MIN_PART + 1)],
+  };
+}
 
 export function relativesOf(written: string, lookup: Lookup, stemmers: Stemmer[]): Relatives {
   const word = fold(written);
@@ -66,19 +80,21 @@ export function relativesOf(written: string, lookup: Lookup, stemmers: Stemmer[]
   const shortest = ABJAD.test(word) ? MIN_STEM : MIN_PART;
   const stems = stemmers
     .map((stemmer) => ({ stemmer, stem: fold(stemmer(written)) }))
+    .map((each) => ({ ...each, opening: openingOf(each.stem) }))
     .filter(({ stem }) => stem.length >= MIN_STEM);
   const parts = [...new Set([...cores(word, shortest), ...stems.map(({ stem }) => stem)])];
   const found: Relatives = { forms: [], kin: [] };
   if (parts.length === 0) return found;
-  const openings = [...stems.map(({ stem }) => openingOf(stem)), withoutEnding(word)];
-  const own = stretches(word, shortest);
-  // A word of the same stem opens as the stem does, and a part of this word opens with some stretch of it.
-  const like = HEBREW.test(word) ? { parts: [...parts, ...own], openings } : { parts, openings: [...openings, ...own] };
-
-  for (const line of lookup(like)) {
+  for (const line of lookup(
+    likeness(
+      word,
+      parts,
+      stems.map(({ stem }) => stem),
+    ),
+  )) {
     const [other = "", spelling = other] = line.split(" ");
-    const isForm = ({ stemmer, stem }: (typeof stems)[number]): boolean =>
-      other.includes(openingOf(stem)) && fold(stemmer(spelling)) === stem;
+    const isForm = ({ stemmer, stem, opening }: (typeof stems)[number]): boolean =>
+      other.includes(opening) && fold(stemmer(spelling)) === stem;
     if (other === word) continue;
     if (stems.some(isForm)) found.forms.push(other);
     else if (

@@ -1,50 +1,36 @@
 import type { Hit } from "@cpr-memory/core/kit";
 import { BASE_FORMS } from "../text/english.ts";
 import type { Stem } from "../text/terms.ts";
-import { type Word, wordsOf } from "../text/words.ts";
-import type { Concept } from "./concepts.ts";
+import { wordsOf } from "../text/words.ts";
+import type { Match, Matcher } from "./matcher.ts";
 
 /** About the passage that is ranked, so that the answer is shown with the words that found it. */
 const LENGTH = 400;
 /** How much is shown before the first match, when the line has to be cut. */
 const LEAD = 100;
 
-interface Span {
-  start: number;
-  end: number;
-  concept: number;
-}
-
-function spansIn(text: string, concepts: Concept[], stem: Stem): Span[] {
-  const initials = new Set(
-    concepts.flatMap(({ phrases }) => phrases.flatMap(({ terms }) => terms.map((term) => term.slice(0, 2)))),
-  );
-  // Stemming is a call into SQLite, and most words cannot match anyway.
-  const termOf = (word: string): string => (initials.has(word.slice(0, 2)) || BASE_FORMS.has(word) ? stem(word) : word);
+function spansIn(text: string, matcher: Matcher, stem: Stem): Match[] {
   const words = wordsOf(text);
-  for (const word of words) word.text = termOf(word.text);
+  // Stemming is a call into SQLite, and most words cannot match anyway.
+  const possible = words.filter((word) => matcher.mayHave(word.text) || BASE_FORMS.has(word.text));
+  for (const word of possible) word.text = stem(word.text);
   const inRow = words.filter(({ extra }) => !extra);
-  const spans: Span[] = [];
-  concepts.forEach(({ phrases }, concept) => {
-    for (const { terms, open } of phrases) {
-      const among = terms.length > 1 ? inRow : words;
-      const [first = ""] = terms;
-      for (let index = 0; index < among.length; index++) {
-        const { text: own, start } = among[index] as Word;
-        if (own === first || (open && own.startsWith(first))) {
-          const row = among.slice(index, index + terms.length);
-          const isAt = (term: string, offset: number): boolean | undefined =>
-            open && offset === terms.length - 1 ? row[offset]?.text.startsWith(term) : row[offset]?.text === term;
-          if (terms.every(isAt)) spans.push({ start, end: row.at(-1)?.end ?? start, concept });
-        }
-      }
+  const spans: Match[] = [];
+  for (const word of possible) {
+    for (const { phrase, concept } of matcher.startingAt(word.text)) {
+      const { terms, open } = phrase;
+      const from = terms.length > 1 ? inRow.indexOf(word) : -1;
+      const row = from < 0 ? [word] : inRow.slice(from, from + terms.length);
+      const isAt = (term: string, offset: number): boolean | undefined =>
+        open && offset === terms.length - 1 ? row[offset]?.text.startsWith(term) : row[offset]?.text === term;
+      if (terms.every(isAt)) spans.push({ start: word.start, end: row.at(-1)?.end ?? word.end, concept });
     }
-  });
+  }
   return spans.sort((a, b) => a.start - b.start);
 }
 
 /** Where to start so that the snippet holds the most of the query. */
-function bestStart(text: string, spans: Span[], weights: number[]): number {
+function bestStart(text: string, spans: Match[], weights: number[]): number {
   let best = { start: 0, score: 0 };
   for (const [index, { start }] of spans.entries()) {
     const shown = spans.slice(index, index + LENGTH).filter(({ end }) => end <= start + LENGTH - LEAD);
@@ -64,13 +50,14 @@ function bestStart(text: string, spans: Span[], weights: number[]): number {
 export function snippetOf(
   text: string,
   line: number,
-  { concepts, weights, stem }: { concepts: Concept[]; weights: number[]; stem: Stem },
+  { matcher, weights, stem }: { matcher: Matcher; weights: number[]; stem: Stem },
 ): Pick<Hit, "snippet" | "highlights"> {
   const lines = text.length <= LENGTH ? [text] : text.split("\n").slice(line);
   const following = lines.slice(1).join(" ").slice(0, LENGTH);
   const own = (lines[0] ?? "").replace(/\s+/g, " ").trim();
   const flat = `${own} ${following.replace(/\s+/g, " ").trim()}`.trim();
-  const spans = spansIn(flat, concepts, stem);
+  // What lies well past the snippet's end is not read.
+  const spans = spansIn(flat.slice(0, Math.max(own.length, LENGTH + LEAD / 2)), matcher, stem);
 
   let start =
     own.length <= LENGTH

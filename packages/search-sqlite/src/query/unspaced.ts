@@ -1,13 +1,14 @@
 let segmenter: Intl.Segmenter | undefined;
 
-const HIRAGANA = /^[\u3041-\u309f]+$/;
+/** Words in hiragana, and the particles and links of Chinese. */
+const GRAMMAR = /^(?:[\u3041-\u309f]+|[的了是在和与與吗嗎呢吧啊也都就把被])$/;
 const HANGUL = /^[\uac00-\ud7a3]+$/;
 
-/** The words of a sentence without spaces, by ICU's dictionaries. Beside others, those in hiragana are its grammar. */
+/** The words of a sentence without spaces, by ICU's dictionaries. Its grammar counts only if it has no others. */
 export function segmentsOf(text: string): string[] {
   segmenter ??= new Intl.Segmenter("und", { granularity: "word" });
   const all = [...segmenter.segment(text.normalize("NFC"))].flatMap((each) => (each.isWordLike ? each.segment : []));
-  const telling = all.filter((segment) => !HIRAGANA.test(segment));
+  const telling = all.filter((segment) => !GRAMMAR.test(segment));
   return telling.length > 0 ? telling : all;
 }
 

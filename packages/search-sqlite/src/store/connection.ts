@@ -13,6 +13,10 @@ export class Connection {
   private readonly database: Database.Database;
   private readonly statements = new Map<string, Database.Statement>();
 
+  private readonly results = new Map<unknown, unknown>();
+  /** It changes with each write by another connection. */
+  private version: unknown;
+
   constructor(path: string) {
     this.database = new (driver())(path);
     // A write that spills to the file locks readers out until it ends. This way they wait only for its commit.
@@ -36,8 +40,18 @@ export class Connection {
     return (this.prepared(sql).get(values) as [T] | undefined)?.[0] ?? undefined;
   }
 
+  /** What `read` gives, kept until any process writes. */
+  kept<T>(read: (connection: Connection) => T): T {
+    const version = this.value("PRAGMA data_version");
+    if (version !== this.version) this.results.clear();
+    this.version = version;
+    if (!this.results.has(read)) this.results.set(read, read(this));
+    return this.results.get(read) as T;
+  }
+
   transaction<T>(mode: "DEFERRED" | "IMMEDIATE", work: () => T): T {
     this.exec(`BEGIN ${mode}`);
+    if (mode === "IMMEDIATE") this.results.clear();
     try {
       const result = work();
       this.exec("COMMIT");

@@ -14,7 +14,7 @@ const MIN_ENDING = 6;
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 
 /** An FTS5 expression for words that hold any of these. No word has a quote, so nothing typed is read as syntax. */
-const holding = (parts: string[]): string => [...new Set(parts)].map((part) => `"${part}"`).join(" OR ");
+const holding = (parts: string[]): string => [...new Set(parts)].map((part) => `"${part}"`).join(" OR ") || '""';
 const HOLDS = "word IN (SELECT word FROM word_parts(?1))";
 
 /** `{` sorts after every letter of ASCII. */
@@ -50,12 +50,14 @@ function endingIn(connection: Connection, word: string): string[] {
   return wordsWhere(connection, `${HOLDS} AND word GLOB '*' || ?2`, holding([word]), word).slice(0, MAX_GUESSES);
 }
 
-function otherWords(connection: Connection, { parts, openings }: Parameters<Lookup>[0]): string[] {
+function otherWords(connection: Connection, { parts, openings, words }: Parameters<Lookup>[0]): string[] {
   const select = `SELECT group_concat(word || coalesce(' ' || spelling, ''), char(10)) FROM (
     SELECT word, spelling FROM words WHERE english < 0 AND ${HOLDS}
+    UNION SELECT word, spelling FROM words WHERE english < 0 AND word IN (SELECT value FROM json_each(?3))
     UNION SELECT word, spelling FROM json_each(?2) CROSS JOIN words
     WHERE english < 0 AND word >= value AND word < value || char(0x10ffff))`;
-  return connection.value<string>(select, holding(parts), JSON.stringify([...new Set(openings)]))?.split("\n") ?? [];
+  const lists = [openings, words].map((list) => JSON.stringify([...new Set(list)]));
+  return connection.value<string>(select, holding(parts), ...lists)?.split("\n") ?? [];
 }
 
 /** The query's words that are not known as English, and that some word of another language is at all like. */

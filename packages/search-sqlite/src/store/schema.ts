@@ -1,5 +1,5 @@
 /** Raise it with any change to these tables or to how text becomes terms. An index with another is rebuilt. */
-export const LAYOUT = 4;
+export const LAYOUT = 5;
 
 // The long texts have their own table, so that a merge can move units without rewriting them.
 export const TABLES: string = `
@@ -11,7 +11,10 @@ export const TABLES: string = `
   CREATE TABLE units (id INTEGER PRIMARY KEY, source TEXT, segment INTEGER, grp TEXT, origin TEXT, day TEXT);
   CREATE INDEX units_by_source ON units (source);
   CREATE TABLE texts (id INTEGER PRIMARY KEY, zones TEXT, context TEXT, tags TEXT, terms TEXT, unit TEXT);
-  CREATE TABLE segments (id INTEGER PRIMARY KEY, units INTEGER, length REAL, squares REAL, written REAL, slots BLOB);
+  CREATE TABLE segments (
+    id INTEGER PRIMARY KEY, units INTEGER, length REAL, squares REAL, written REAL,
+    weights BLOB, ids BLOB, lengths BLOB, days BLOB
+  );
   CREATE TABLE postings (id INTEGER PRIMARY KEY, segment INTEGER, term TEXT, entries BLOB, positions BLOB);
   CREATE INDEX postings_by_term ON postings (segment, term);
   CREATE TABLE words (word TEXT PRIMARY KEY, english INTEGER, spelling TEXT) WITHOUT ROWID;

@@ -1,7 +1,9 @@
 import type { Hit, Query, Stemmers, Unit } from "@cpr-memory/core/kit";
-import { PostingsReader, placesIn } from "../postings/reader.ts";
+import { PostingsReader } from "../postings/reader.ts";
+import { slotsIn } from "../postings/slots.ts";
 import { Candidates } from "../query/candidates.ts";
-import { type Concept, QueryReader } from "../query/concepts.ts";
+import { QueryReader } from "../query/concepts.ts";
+import { Matcher } from "../query/matcher.ts";
 import { type Collection, type Ranking, rank, rarity } from "../query/rank.ts";
 import { snippetOf } from "../query/snippet.ts";
 import type { Stem } from "../text/terms.ts";
@@ -31,7 +33,7 @@ function bestOfGroups(
   connection: Connection,
   candidates: Candidates,
   limit: number,
-  concepts: Concept[],
+  matcher: Matcher,
   weights: number[],
   collection: Collection,
 ): Ranked[] {
@@ -46,7 +48,7 @@ function bestOfGroups(
         id,
         group,
         origin,
-        ...rank({ terms, context, zones: JSON.parse(zones) }, concepts, weights, collection),
+        ...rank({ terms, context, zones: JSON.parse(zones) }, matcher, weights, collection),
       }))
       .sort((a, b) => b.score - a.score);
     const groups = new Map<string, Placed>();
@@ -66,14 +68,14 @@ function newestOfGroups(connection: Connection, candidates: Candidates, limit: n
     const ids = candidates.newest(wanted);
     const firsts = connection.rows<[number]>(select, JSON.stringify(ids));
     if (firsts.length >= limit || ids.length < wanted) {
-      return firsts.slice(0, limit).map(([id]) => ({ id, score: 0, zone: 0, line: 0 }));
+      return firsts.slice(0, limit).map(([id]) => ({ id, score: 0, zone: 0, line: () => 0 }));
     }
   }
 }
 
 /** The postings give the likely units, and `rank` then reads each of them. */
 export function search(connection: Connection, query: Query, stem: Stem, stemmers: Stemmers): Hit[] {
-  const collection = placesIn(connection);
+  const collection = connection.kept(slotsIn);
   const postings = new PostingsReader(connection, collection);
   const asked = new QueryReader(lexiconOf(connection, postings, stem, stemmers)).read(query.text, query.today);
   if (asked.some(({ required, units }) => required && units === 0)) return [];
@@ -84,9 +86,10 @@ export function search(connection: Connection, query: Query, stem: Stem, stemmer
   // As a share of all that was asked for, a score means the same in a small index as in a large one.
   const scale = asked.reduce((sum, concept) => sum + rarity(concept, collection), 0) || 1;
   const candidates = new Candidates(postings, query, concepts, weights);
+  const matcher = new Matcher(concepts);
   const ranked =
     concepts.length > 0
-      ? bestOfGroups(connection, candidates, query.limit, concepts, weights, collection)
+      ? bestOfGroups(connection, candidates, query.limit, matcher, weights, collection)
       : newestOfGroups(connection, candidates, query.limit);
   const select =
     "SELECT source, version, unit FROM units JOIN texts USING (id) JOIN sources ON name = source WHERE id = ?";
@@ -94,13 +97,13 @@ export function search(connection: Connection, query: Query, stem: Stem, stemmer
   return ranked.flatMap(({ id, score, zone, line }) =>
     connection.rows<[string, string, string]>(select, id).map(([source, version, stored]): Hit => {
       const { zones, context: _context, ...unit }: Unit = JSON.parse(stored);
-      const shown = snippetOf(unit.text, line, { concepts, weights, stem });
+      const shown = snippetOf(unit.text, line(), { matcher, weights, stem });
       return {
         ...unit,
         ...shown,
         source,
         version,
-        matchLine: unit.line + line,
+        matchLine: unit.line + line(),
         mark: zones[zone]?.mark,
         score: score / scale,
       };

@@ -9,6 +9,8 @@ export function porterStemmer(): Stem {
   let connection: Connection | undefined;
   const known = new Map<string, string>();
   return (word) => {
+    // `{` sorts after every letter of ASCII.
+    if (word > "{") return word;
     let stem = known.get(word);
     if (stem !== undefined) return stem;
     if (!connection) {

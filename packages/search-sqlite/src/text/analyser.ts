@@ -93,12 +93,11 @@ export class Analyser {
     let [terms, extras] = ["", ""];
     for (const word of wordsOf(written)) {
       const { text, extra } = word;
-      const hasNoSpaces = isUnspaced(text);
-      const term = `${hasNoSpaces ? text : this.stem(text)} `;
+      const term = `${this.stem(text)} `;
       if (extra) extras += term;
       else terms += term;
       if (SIGNS_OF_ENGLISH.has(text)) this.runs[at + IS_SIGN] = 1;
-      if (hasNoSpaces || !/^\D{3,}$/.test(text) || STOP_WORDS.has(text)) continue;
+      if (isUnspaced(text) || !/^\D{3,}$/.test(text) || STOP_WORDS.has(text)) continue;
       const letters = written.slice(word.start, word.end);
       const isForeign = !extra && /[^ -~]/.test(letters);
       this.words.push({ text, run, says: extra ? "nothing" : isForeign ? "not English" : "as its line" });
