@@ -37,9 +37,9 @@ async function repeated(work: () => Promise<unknown>, rounds: number): Promise<n
 
 async function building({ report }: Context, project: TestProject, size: string): Promise<void> {
   const start = performance.now();
-  const first = await timedCpr(project, ["search", WORD, "--json"]);
+  const first = await timedCpr(project, ["search", "test", "--json"]);
   const { results, partial } = JSON.parse(first.stdout);
-  if (!results.length || !partial) throw new Error(`The first search was not partial: ${first.stderr}`);
+  if (!results.length || !partial) throw new Error(`The first search gave no partial answer: ${first.stderr}`);
   report({ name: `The first search of ${size}, which is partial`, value: first.cpu / 1000, unit: "s of CPU" });
   while (project.exists(".cpr/.state/worker.pid") || readdirSync(project.path(".cpr/.state/queue")).length > 0)
     await sleep(200);

@@ -43,6 +43,7 @@ test("MCP and the library say that a search is partial, a new entry shows meanwh
   const shop = backlog().write({ ".cpr/.state/worker.pid": String(process.pid) });
   const server = await mcpSession(shop);
   expect((await server.call("search", { query: "narwhal" })).text).toMatch(/^\(Only 3 of 25 .*\nNothing in those/);
+  expect((await server.call("resume", { topic: "walrus" })).text).toContain('may lack older sessions about "walrus"');
   await server.close();
 
   shop.write({ ".cpr/MEMORY.md": "- The narwhal is ours\n" });

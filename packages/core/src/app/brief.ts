@@ -14,6 +14,7 @@ import type { BriefRequest } from "../features/brief/request.ts";
 import type { Capture } from "../features/capture/capture.ts";
 import type { LessonReader } from "../features/capture/lesson-reader.ts";
 import type { MemorySearch } from "../features/search/memory-search.ts";
+import { type Progress, partialNote } from "../features/search/progress.ts";
 import { describeArrival, syncNotices } from "../features/sync/status/notices.ts";
 import { type SyncState, syncState } from "../features/sync/status/state.ts";
 import type { Settings } from "../model/settings.ts";
@@ -80,6 +81,7 @@ export class FullBrief {
     const best = await this.lessons.best({ branch, folder });
     const unread = best.unread ? await this.readEarlier() : [];
     const noSearch = topic && (await (await this.search()).whyUnavailable());
+    const about = topic && !noSearch ? await this.sessionsAbout(topic) : undefined;
     const parts = await this.newBriefer().parts({
       ...options,
       sessions: options.sessions ?? this.settings.resume.sessions,
@@ -87,12 +89,13 @@ export class FullBrief {
       folder,
       continued,
       lessons: (best.unread ? await this.lessons.best({ branch, folder }) : best).ranked,
-      related: topic && !noSearch ? { topic, sessions: await this.sessionsAbout(topic) } : undefined,
+      related: topic && about ? { topic, sessions: about.sessions } : undefined,
       whole: isWhole(options),
       arrivals: this.sync.arrivals(delivered).flatMap((arrival) => describeArrival(arrival) ?? []),
       notices: [
         ...notices,
         ...(noSearch ? [`This lacks the sessions about "${topic}". ${noSearch}`] : []),
+        ...(about?.partial ? [`This may lack older sessions about "${topic}". ${partialNote(about.partial)}`] : []),
         ...unread,
         ...failed.slice(-1).map(({ message }) => `${count}. Last: ${message}`),
         ...syncNotices(this.sync.spaces()),
@@ -178,9 +181,10 @@ export class FullBrief {
     );
   }
 
-  private async sessionsAbout(topic: string): Promise<ListedSession[]> {
+  private async sessionsAbout(topic: string): Promise<{ sessions: ListedSession[]; partial?: Progress }> {
     const { files, catalog } = this;
-    return (await (await this.search()).sessionsAbout(topic, RELATED)).flatMap(({ id, path }) => {
+    const { results, partial } = await (await this.search()).search(topic, { kinds: ["session"], limit: RELATED });
+    const sessions = results.flatMap(({ id, path }) => {
       // A match in a conversation stands for the log of the same name.
       const file = files.locate(path);
       const name = file?.path.match(/^raw\/([^/]+)\//)?.[1];
@@ -188,6 +192,7 @@ export class FullBrief {
       const listed = id ? catalog.find(id) : all.find((each) => each.file.path.endsWith(`/${name}.md`));
       return listed ?? (file ? { file, lastActivity: 0 } : []);
     });
+    return { sessions, partial };
   }
 }
 

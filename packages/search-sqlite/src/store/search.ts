@@ -53,9 +53,9 @@ function bestOfGroups(
       .sort((a, b) => b.score - a.score);
     const groups = new Map<string, Placed>();
     for (const each of ranked) if (!groups.has(each.group)) groups.set(each.group, each);
+    const groupOf = new Map(ranked.map(({ id, group }) => [id, group]));
     const isEnough = (ids: number[]): boolean =>
-      ids.length < wanted ||
-      new Set(ranked.filter(({ id }) => ids.includes(id)).map(({ group }) => group)).size >= limit;
+      ids.length < wanted || new Set(ids.map((id) => groupOf.get(id))).size >= limit;
     if ((isEnough(short) && isEnough(long)) || wanted >= MAX_CANDIDATES) return withOrigins(groups).slice(0, limit);
   }
 }

@@ -5,8 +5,8 @@ export {
   type Found,
   MAX_LIMIT,
   memorySearch,
-  partialNote,
   type SearchOptions,
 } from "./memory-search.ts";
+export { partialNote } from "./progress.ts";
 export { describeResult, missingNote, type SearchResult } from "./results.ts";
 export { viewer, type Window } from "./show.ts";

@@ -8,23 +8,17 @@ import { Credits } from "../../workspace/memory/credits.ts";
 import type { PluginHost } from "../../workspace/plugins/host.ts";
 import { nameOf } from "./areas.ts";
 import { batchAfter, batchOf, bytesIn, type Due, dueIn, inOrder } from "./backlog.ts";
+import { bytesUnderWay, countWaiting, parseState, progressOf, type State } from "./index-state.ts";
+import type { Progress } from "./progress.ts";
 import { type SearchedFiles, searchedFiles } from "./searched-files.ts";
-import { type Seen, Survey } from "./survey.ts";
+import { Survey } from "./survey.ts";
 
 /** Bytes of history that a search indexes before it answers, and how many it takes of more than that. */
 const AT_ONCE = 3_000_000;
 const TO_BEGIN = 300_000;
-/** A backlog that has not moved for this long is not being worked on. */
-const STALLED_MS = 60_000;
 
 /** Raise it with any change to how files become units. */
 const UNITS = 5;
-
-interface State {
-  /** All that decides how files become units. With another, the index is built again. */
-  recipe: string;
-  areas: Record<string, Seen>;
-}
 
 export interface RefreshOptions {
   /** What to look at besides what is watched: every file of the areas that are due for it, or of all. */
@@ -34,50 +28,11 @@ export interface RefreshOptions {
   onProgress?(done: number, total: number): void;
 }
 
-/** How many files the index has, of those that it is to have. */
-export interface Progress {
-  indexed: number;
-  total: number;
-}
-
 export interface Refreshed {
   /** A message for each file that could not be read. */
   problems: string[];
   /** Undefined if nothing was left for later. */
   partial?: Progress;
-}
-
-function parseState(text: string | undefined): State | undefined {
-  try {
-    const state: State = JSON.parse(text ?? "");
-    return Object.values(state.areas).every(({ watch, problems }) => watch && problems) ? state : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Whether another process is getting through more history than a search would wait for. */
-function isBeingIndexed({ areas }: State): boolean {
-  const waiting = Object.values(areas).flatMap((seen) => seen.waiting ?? []);
-  const isMoving = waiting.some(({ since }) => Math.abs(Date.now() - since) < STALLED_MS);
-  return isMoving && waiting.reduce((sum, { bytes }) => sum + bytes, 0) > AT_ONCE;
-}
-
-/** Notes in `state` that these files have come to wait or, with -1, are indexed. */
-function count(state: State, files: Due[], sign: 1 | -1): void {
-  const since = Date.now();
-  for (const { area, bytes } of files) {
-    const seen = state.areas[area.name] as Seen;
-    const before = seen.waiting ?? { files: 0, bytes: 0 };
-    seen.waiting =
-      before.files + sign > 0 ? { files: before.files + sign, bytes: before.bytes + sign * bytes, since } : undefined;
-  }
-}
-
-function progressOf({ areas }: State): Progress | undefined {
-  const sum = (of: (seen: Seen) => number): number => Object.values(areas).reduce((all, seen) => all + of(seen), 0);
-  const [total, waiting] = [sum(({ files }) => files), sum((seen) => seen.waiting?.files ?? 0)];
-  return waiting > 0 ? { indexed: total - waiting, total } : undefined;
 }
 
 /** Brings an index up to date with the files. When nothing changed, that takes a few `stat` calls and no parser. */
@@ -99,7 +54,7 @@ export class Indexer {
     const { look, leave } = options;
     const state = await this.stateOf(index);
     const before = JSON.stringify(state);
-    const isLeft = leave === "backlog" && isBeingIndexed(state);
+    const isLeft = leave === "backlog" && bytesUnderWay(state) > AT_ONCE;
     const survey = new Survey(index, this.files.memory, this.credits);
     let due: Due[] = [];
     for (const area of this.files.areas()) {
@@ -140,7 +95,7 @@ export class Indexer {
     const schemas = await this.schemas();
     const files = inOrder(due);
     const isLeaving = leave === "backlog" && bytesIn(files.filter(({ area }) => area.isHistory)) > AT_ONCE;
-    count(state, files, 1);
+    countWaiting(state, files, 1);
     // What went in earlier is taken to be of the same size, so that a build goes on with large batches.
     let indexed = (bytesIn(files) / files.length) * (progressOf(state)?.indexed ?? 0);
     for (let from = 0; from < files.length; ) {
@@ -151,7 +106,7 @@ export class Indexer {
         const source = await readSource(this.files, schemas, this.credits, file);
         put.push({ name: nameOf(file), folder: area.name, version, ...source });
       }
-      count(state, batch, -1);
+      countWaiting(state, batch, -1);
       await index.apply({ put, state: JSON.stringify(state) });
       from += batch.length;
       indexed += bytesIn(batch);

@@ -14,7 +14,7 @@ import { type Background, background } from "../../workspace/state/background.ts
 import { fileNamed, UNSETTLED, versionOf } from "./areas.ts";
 import { NOTE_KINDS } from "./filters.ts";
 import type { ForgottenHits } from "./forgotten-hits.ts";
-import { type Indexer, indexer, type Progress, type Refreshed, type RefreshOptions } from "./indexer.ts";
+import { type Indexer, indexer, type Refreshed, type RefreshOptions } from "./indexer.ts";
 import { resultsOf, type SearchResult, withoutEchoes } from "./results.ts";
 import { type SearchedFiles, searchedFiles } from "./searched-files.ts";
 
@@ -36,10 +36,6 @@ export interface Found extends Pick<Refreshed, "partial"> {
   results: SearchResult[];
   /** What was not searched, or went wrong with the index. */
   problems: string[];
-}
-
-export function partialNote({ indexed, total }: Progress): string {
-  return `Only ${indexed} of ${total} files were searched, the newest first. The rest are being indexed in the background.`;
 }
 
 async function hitsIn(index: SearchIndex, query: Query): Promise<Hit[]> {
@@ -92,11 +88,6 @@ export class MemorySearch {
         };
       }
     });
-  }
-
-  /** The sessions that are most about `topic`. `id` is the session's id, and `path` the file that matched best. */
-  async sessionsAbout(topic: string, limit: number): Promise<SearchResult[]> {
-    return (await this.search(topic, { kinds: ["session"], limit, wait: true })).results;
   }
 
   /** For the worker: it also finds an edit inside the vault. What does not fit in one turn is queued for the next. */
