@@ -66,14 +66,17 @@ export class BriefPreparer {
 
   private async observed(place: StartPlace, protocol: HookProtocol): Promise<ReadyBrief | undefined> {
     const syncDirs = SPACES.map((space) => syncDirOf(this.files, space));
+    const memos = MEMOS.map((name) => join(this.project.stateDir, `${name}.json`));
     const standIns = new Map([
       ...syncDirs.map((dir): StandIn => [statusFile(dir), newsFile(dir)]),
-      ...MEMOS.map((name): StandIn => [join(this.project.stateDir, `${name}.json`), null]),
+      ...memos.map((path): StandIn => [path, null]),
     ]);
     for (let tries = 0; tries < TRIES; tries++) {
       await sleep(TICK_MS + 5);
+      const before = memos.map(fingerprint).join();
       const found = await new Observer(standIns).observe(this.env, (env) => this.compose(place, protocol, env));
-      if (!found) continue;
+      // The shell would ask git all that went into a memo. The next try only reads it.
+      if (!found || (tries === 0 && memos.map(fingerprint).join() !== before)) continue;
       const { result, seen } = found;
       if (!result) return undefined;
       // Only cpr sets this one, and a hook always does.
@@ -93,7 +96,7 @@ export class BriefPreparer {
     for (const path of [COMMAND, import.meta.filename, process.execPath]) fingerprint(path);
     const workspace = await this.open(folder, env);
     const isOurs = workspace.get(project).stateDir === this.project.stateDir && workspace.get(approval).approved;
-    // What an outside plugin made is never kept.
+    // A worktree may have a .cprrc of its own.
     if (!isOurs || isDisabled(env) || workspace.get(settings).plugins.length > 0) return undefined;
     const full = workspace.get(fullBrief);
     if (full.hasPassingNews()) return undefined;
