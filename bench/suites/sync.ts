@@ -110,7 +110,9 @@ async function largeStore(backend: Backend, files: Files, isFirst: boolean, { bo
   const differs = (path: string) => reader.read(path) !== (files[path] ?? writer.read(path));
   if (Object.keys({ ...BRIEFED, ...files }).some(differs)) throw new Error("The pull differs");
   report({ name: "  First pull, 30 ms delay", value: first.seconds, unit: "s", atMost: 30 });
-  report({ name: "    until L1 and L2 of all spaces are there", value: briefed / 1000, unit: "s", atMost: 1.5 });
+  // Git fetches all that it lacks in one pack, so nothing can come ahead of that.
+  const atMost = remote.url.startsWith("git+") ? undefined : 1.5;
+  report({ name: "    until L1 and L2 of all spaces are there", value: briefed / 1000, unit: "s", atMost });
   if (isFirst) await everydayCosts(link, writer, reader, report);
 
   await addSyncs(writer, remote, 1000);
