@@ -4,6 +4,7 @@ import {
   failuresOf,
   fullAddress,
   type Route,
+  remoteKeys,
   remoteSettings,
   remotes,
   reopen,
@@ -13,15 +14,18 @@ import { CprError, counted, isSamePlace, parseAddress, publicAddress, UsageError
 import { approval, environment, settings, type Workspace } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
+import { givenKey } from "../dialogs/given-key.ts";
 import { describeResults, listed, warnOf } from "../dialogs/sync-output.ts";
 import { requireYes } from "../terminal/ask.ts";
 import { columns } from "../terminal/columns.ts";
+import { readStdin } from "../terminal/input.ts";
 import { output, warn } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
 
 interface Options {
   team?: boolean;
   local?: boolean;
+  key?: boolean;
   yes?: boolean;
   json?: boolean;
 }
@@ -79,6 +83,7 @@ async function move(workspace: Workspace, options: Options, change: () => Promis
 
 async function set(address: string, options: Options): Promise<void> {
   if (options.local && !options.team) throw new UsageError("--local goes with --team.");
+  const key = options.key ? givenKey(await readStdin()) : undefined;
   const workspace = await anyWorkspace();
   const candidate = workspace.get(candidateRemote);
   const saved = workspace.get(remoteSettings);
@@ -111,7 +116,11 @@ async function set(address: string, options: Options): Promise<void> {
   if (!options.team) await confirm(candidate.exposedToGit(url));
   await candidate.reach(url, true);
   if (!options.team) await confirm(await candidate.ownedByOthers(url));
+  const keys = workspace.get(remoteKeys);
+  if (key) await keys.checkFor(url, key, Boolean(options.team));
   const change = async (): Promise<void> => {
+    // First, so that no background sync fills the new remote with the old key.
+    if (key) await keys.save(key.text, Boolean(options.team));
     if (options.local) return saved.setTeamOverride({ remote: fullAddress(url) });
     if (!options.team) return saved.setOwnRemote(url);
     await saved.setTeamRemote(url);
@@ -145,6 +154,7 @@ export default function define(command: Command): void {
     .argument("<url>", "a path, or a file://, s3://, redis:// or rediss:// URL")
     .option("--team", "the team's remote for this project, in .cprrc")
     .option("--local", "with --team: only this machine's address for it, such as with a password")
+    .option("--key", "read a key for it from standard input, in place of the present one")
     .option("-y, --yes", "do not ask")
     .option("--json", "print JSON")
     .action(set);

@@ -5,6 +5,7 @@ import { Restorer } from "../features/sync/history/restorer.ts";
 import { Versions } from "../features/sync/history/versions.ts";
 import { Purger } from "../features/sync/purge/purger.ts";
 import { remotes } from "../features/sync/remote/remotes.ts";
+import { rotations } from "../features/sync/rotation/rotations.ts";
 import { Sync } from "../features/sync/sync.ts";
 import { identity } from "../workspace/config/identity.ts";
 import { clock, home, settings, stateDir } from "../workspace/context.ts";
@@ -15,7 +16,16 @@ import { files } from "../workspace/memory/files.ts";
 
 const finisher = lazy(async () => (await import("./purge-end.ts")).purgeFinisher);
 
-export const sync: Provider<Sync> = provide(Sync, [files, engines, remotes, finisher, settings, identity, clock]);
+export const sync: Provider<Sync> = provide(Sync, [
+  files,
+  engines,
+  remotes,
+  rotations,
+  finisher,
+  settings,
+  identity,
+  clock,
+]);
 export const purger: Provider<Purger> = provide(Purger, [stateDir, home, files, events, engines, sync]);
 export const restorer: Provider<Restorer> = provide(Restorer, [files, events, engines, sync]);
 export const remover: Provider<Remover> = provide(Remover, [files, events, engines, sync]);

@@ -7,6 +7,7 @@ export { remoteKeys } from "./remote/keys.ts";
 export { remotes } from "./remote/remotes.ts";
 export { fullAddress, remoteSettings, reopen } from "./remote/settings.ts";
 export { failuresOf, requireSynced, type SpaceResult } from "./report.ts";
+export { rotator } from "./rotation/rotator.ts";
 export { type Route, routes } from "./routes.ts";
 export type { SpaceState } from "./status/state.ts";
 export { Sync, type SyncAllOptions } from "./sync.ts";

@@ -14,6 +14,7 @@ import type { Preview } from "./preview.ts";
 import type { PurgeFinisher } from "./purge/finisher.ts";
 import { byRemote, failedStorage, type Remotes } from "./remote/remotes.ts";
 import { emptyReport, type SpaceResult, type SyncReport } from "./report.ts";
+import type { Rotations } from "./rotation/rotations.ts";
 import type { Route } from "./routes.ts";
 import { readStatus, syncDirOf, withReport, writeStatus } from "./status/last-sync.ts";
 
@@ -27,6 +28,7 @@ export class Sync {
     private readonly files: MemoryFiles,
     private readonly engines: Engines,
     private readonly remotes: Remotes,
+    private readonly rotations: Rotations,
     private readonly purgeFinisher: Lazy<PurgeFinisher>,
     private readonly settings: Settings,
     private readonly identity: Identity,
@@ -41,12 +43,17 @@ export class Sync {
     const syncGroup = (group: [Route, ...Route[]]): Promise<void> =>
       this.remotes.withStorage(group[0], async (opened) => {
         let storage = opened;
-        const previews = await this.previews(group, opened, options).catch((error) => {
+        const prepare = async (): Promise<(Preview | undefined)[]> => {
+          await this.rotations.beforeSync(group[0], options);
+          return this.previews(group, opened, options);
+        };
+        const previews = await prepare().catch((error) => {
           if (!isExpected(error)) throw error;
           storage = failedStorage(error);
           return [];
         });
-        // The profile is one small file, and need not wait for a project's thousands.
+        // The profile is one small file, and need not wait for a project's thousands. Its listing also tells a new
+        // project that the user's key has been replaced.
         for (const route of group.toSorted((a, b) => Number(b.space === "user") - Number(a.space === "user"))) {
           const outcome = await this.syncSpace(route, storage, options, previews[group.indexOf(route)]);
           outcomes.set(route, outcome);

@@ -1,9 +1,5 @@
 import { CprError } from "../../../base/errors.ts";
-import type { Key } from "../../../model/commits/key.ts";
-import type { Standing } from "../../../model/commits/succession.ts";
-
-type Remote = { name: string; key: Key | undefined };
-type Listing = { keyId: string | null | undefined; standing: Standing | undefined };
+import type { Listing, Remote } from "./remote.ts";
 
 export const keyCommand = (action: string, isTeam: boolean): string =>
   `\`cpr key ${action}${isTeam ? " --team" : ""}\``;

@@ -12,8 +12,6 @@ import { requireUnexposed } from "./exposure.ts";
 import type { KeptRecords } from "./known.ts";
 import { idsOf, type Marker, type MarkerKind, markerName, markersAmong } from "./markers.ts";
 
-export { checkKey } from "./key-check.ts";
-
 export const PART_BYTES: number = 2 ** 20;
 /** A remote keeps format 1 until its key is rotated. Programs that know no other then stop, instead of using the old key. */
 const [FIRST_FORMAT, ROTATED_FORMAT] = [1, 2];

@@ -3,6 +3,7 @@ import { type Provider, provide } from "../../../base/container.ts";
 import { isExpected, messageOf } from "../../../base/errors.ts";
 import type { Environment, Home } from "../../../base/places/home.ts";
 import type { Project } from "../../../base/places/project.ts";
+import { hashOf } from "../../../model/commits/hash.ts";
 import { parseKey } from "../../../model/commits/key.ts";
 import type { Settings } from "../../../model/settings.ts";
 import type { Space } from "../../../model/spaces.ts";
@@ -14,7 +15,9 @@ import type { PluginHost } from "../../../workspace/plugins/host.ts";
 import { loadSummary } from "../folder/state.ts";
 import { type Route, type Routes, routes, routesOf } from "../routes.ts";
 import { syncDirOf } from "../status/last-sync.ts";
-import { checkKey, prefixOf, Remote } from "./remote.ts";
+import { checkKey } from "./key-check.ts";
+import { keptRecords } from "./known.ts";
+import { prefixOf, Remote } from "./remote.ts";
 import { requireSettled } from "./settle.ts";
 
 const ELSEWHERE = "if it has another path on this machine, run `cpr remote set PATH --team --local`";
@@ -106,9 +109,14 @@ export class Remotes {
     return prefixOf(space, this.settings.project ?? "", team !== undefined);
   }
 
-  on(storage: StorageAdapter, route: Route): Remote {
+  /** Names all that shares one key: a project's space on the team's remote, or the whole of the user's own. */
+  keyScope(route: Route): string {
+    return hashOf(`${route.name}\n${route.team === undefined ? "" : this.prefixFor(route)}`);
+  }
+
+  on(storage: StorageAdapter, route: Route, prefix: string = this.prefixFor(route)): Remote {
     const key = route.key && parseKey(route.key.text, route.key.source);
-    return new Remote(storage, this.prefixFor(route), route.name, key);
+    return new Remote(storage, prefix, route.name, key, key && keptRecords(this.home, this.keyScope(route)));
   }
 
   /** Reads from each remote that is in use, and writes nothing. Paused spaces are left out: `syncState` has their reasons. */
