@@ -56,6 +56,13 @@ test("the command beside the prompt's call does nothing while the server lives, 
   expect(project.read(SETTINGS)).toBe(OWN);
 });
 
+test("where the hooks cannot be rewritten, a session finds that out once", async () => {
+  const project = await initialised();
+  project.machine.home.write({ [STATE]: "{ damaged" });
+  for (const _ of [1, 2]) expect(await standby(project)).toMatchObject({ code: 0, stderr: "" });
+  expect(project.read(".cpr/.state/hook.log").match(/updating the hooks.*not valid JSON/g)).toHaveLength(1);
+});
+
 test("a client that lacks mcp_tool hooks gets commands, and keeps them while a newer one is used beside it", async () => {
   const project = await initialised();
   await startServer(project, { version: "2.1.99" });

@@ -8,6 +8,8 @@ import { lacksToolHooks } from "./setup/version.ts";
 
 /** A server that takes longer to start is taken for absent, until it does start. */
 const PATIENCE_MS = 1500;
+/** In place of a pid. Where the hooks cannot be rewritten, only a session's first prompt waits. */
+const GIVEN_UP = "none";
 
 /**
  * A server says in a file that it answers a session, and `STANDBY` in entries.ts and the plugin's run.sh read that with
@@ -16,6 +18,14 @@ const PATIENCE_MS = 1500;
 function signOf(env: Environment, sessionId: string): string | undefined {
   if (process.platform === "win32" || !/^[\w-]+$/.test(sessionId)) return undefined;
   return join(env.TMPDIR || "/tmp", `cpr-${env.CLAUDE_PLUGIN_ROOT ? "plugin" : "server"}-${sessionId}`);
+}
+
+/** If it cannot be written, a command answers as well, and the session still hears each thing once. */
+function putUp(sign: string, value: number | typeof GIVEN_UP): void {
+  try {
+    rmSync(sign, { force: true });
+    writeFileSync(sign, `${JSON.stringify(value)}\n`, { flag: "wx", mode: 0o600 });
+  } catch {}
 }
 
 function isLive(sign: string): boolean {
@@ -37,13 +47,8 @@ export function servedHooks(env: Environment): ServedHooks {
   const answering = (sessionId: string): void => {
     const sign = signOf(env, sessionId);
     if (!sign || readCache(sign) === process.pid) return;
-    try {
-      rmSync(sign, { force: true });
-      writeFileSync(sign, `${process.pid}\n`, { flag: "wx", mode: 0o600 });
-      signs.add(sign);
-    } catch {
-      // The command then answers as well, and the session still hears each thing once.
-    }
+    signs.add(sign);
+    putUp(sign, process.pid);
   };
 
   return {
@@ -73,11 +78,11 @@ export function servedHooks(env: Environment): ServedHooks {
 
     async isMissing(sessionId) {
       const sign = signOf(env, sessionId);
-      for (let waited = 0; sign && !isLive(sign); waited += 25) {
-        if (waited >= PATIENCE_MS) return true;
-        await sleep(25);
-      }
-      return false;
+      if (!sign || readCache(sign) === GIVEN_UP) return false;
+      for (let waited = 0; waited < PATIENCE_MS && !isLive(sign); waited += 25) await sleep(25);
+      if (isLive(sign)) return false;
+      putUp(sign, GIVEN_UP);
+      return true;
     },
   };
 }

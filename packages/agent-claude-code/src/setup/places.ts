@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import type { Environment, SetupTarget } from "@cpr-memory/core";
-import type { Project } from "@cpr-memory/core/kit";
+import type { JsonText, Project } from "@cpr-memory/core/kit";
 import { configDir } from "../paths.ts";
 
 /** Where one scope's settings are. */
@@ -28,6 +28,10 @@ const entryOf = (folder: string): string[] => ["projects", folder.replaceAll(sep
 export const projectEntry = (project: Project): string[] => entryOf(topFolder(project));
 
 export const serversOf = (folder: string): string[] => [...entryOf(folder), "mcpServers"];
+
+export function allProjectEntries(state: JsonText): string[][] {
+  return Object.keys(state.get(["projects"]) ?? {}).map((folder) => ["projects", folder]);
+}
 
 export function userPlace(env: Environment): Place {
   return { folder: configDir(env), settings: join(configDir(env), "settings.json"), servers: ["mcpServers"] };

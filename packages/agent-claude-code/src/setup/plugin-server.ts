@@ -1,5 +1,5 @@
 import type { SettingsFile, SetupTarget } from "@cpr-memory/core/kit";
-import { projectEntry } from "./places.ts";
+import { allProjectEntries, projectEntry } from "./places.ts";
 
 /** The client's name for cpr's MCP server when the plugin brings it. */
 export const PLUGIN_SERVER = "plugin:cpr:cpr";
@@ -9,7 +9,6 @@ export const PLUGIN_SERVER = "plugin:cpr:cpr";
  * would now fail without it, and it leaves out its tools by itself. What the user turned off stays off.
  */
 export function enablePluginServer(state: SettingsFile, { scope, project }: SetupTarget): void {
-  const everywhere = (): string[][] => Object.keys(state.json.get(["projects"]) ?? {}).map((at) => ["projects", at]);
-  for (const entry of scope === "project" && project ? [projectEntry(project)] : everywhere())
+  for (const entry of scope === "project" && project ? [projectEntry(project)] : allProjectEntries(state.json))
     state.exclude([...entry, "disabledMcpServers"], []);
 }

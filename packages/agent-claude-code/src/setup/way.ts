@@ -11,7 +11,7 @@ import {
   serverLauncher,
   text,
 } from "@cpr-memory/core/kit";
-import type { Place } from "./places.ts";
+import { allProjectEntries, type Place } from "./places.ts";
 import { whyOutOfReach } from "./reach.ts";
 import { lacksToolHooks } from "./version.ts";
 
@@ -24,7 +24,7 @@ export function whyNoServer(state: JsonText, { servers }: Place): string | undef
   if (!serverLauncher(state, servers)) return `no MCP server "${SERVER}" from \`cpr init\` is registered beside them`;
   // The user's hooks run in every project, and each can turn the server off or have another of its name.
   const above = servers.slice(0, -1);
-  const entries = above.length > 0 ? [above] : Object.keys(state.get(["projects"]) ?? {}).map((at) => ["projects", at]);
+  const entries = above.length > 0 ? [above] : allProjectEntries(state);
   const off = entries.find((entry) => {
     const own = [...entry, "mcpServers"];
     const isOther = state.get([...own, SERVER]) !== undefined && !serverLauncher(state, own);
