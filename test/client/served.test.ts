@@ -41,6 +41,9 @@ clientTest.each([
   ["both", "init", PLUGIN],
 ])("with %s, a tool call is reminded once and starts no cpr", async (_, command, args) => {
   const { project, env, started } = await setUp(command);
+  // A table that the worker has not built yet is built by a command.
+  await project.hook("SessionEnd");
+  await project.idle();
   const hooksRun: number[] = [];
   const counting = (reply) => () => hooksRun.push(started("hook").length) && reply;
   const write = tool("Write", { file_path: project.path("big.txt"), content: "x".repeat(200_000) });
