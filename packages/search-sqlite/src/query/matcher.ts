@@ -11,23 +11,13 @@ interface Sought {
   concept: number;
   first: string;
   isPrefix: boolean;
+  /** For a phrase of several terms. */
+  pattern: RegExp | undefined;
 }
 
-function endsTerm(text: string, index: number): boolean {
-  return !(text.charCodeAt(index) > 32);
-}
-
-/** Where the phrase ends, if it starts at `start`. It may run over a line's end. */
-function phraseEnd(text: string, start: number, { terms, open }: Phrase): number | undefined {
-  let position = start;
-  for (let index = 0; index < terms.length; index++) {
-    const term = terms[index] as string;
-    while (text.charCodeAt(position) <= 32) position++;
-    if (!text.startsWith(term, position)) return undefined;
-    position += term.length;
-    if (!endsTerm(text, position) && !(open && index === terms.length - 1)) return undefined;
-  }
-  return position;
+/** The whole phrase, which may run over a line's end, where the pattern is told to look. */
+function patternOf({ terms, open }: Phrase): RegExp {
+  return new RegExp(`${terms.join("[ \\n]+")}${open ? "" : "(?![^ \\n])"}`, "y");
 }
 
 /** Finds a query's phrases by their first terms, in one pass. With its other forms a word has dozens, too many to look for one by one. */
@@ -42,7 +32,8 @@ export class Matcher {
     const all = concepts.flatMap(({ phrases }, concept) =>
       phrases.map((phrase): Sought => {
         const { terms, open = false } = phrase;
-        return { phrase, concept, first: terms[0] ?? "", isPrefix: open && terms.length === 1 };
+        const pattern = terms.length > 1 ? patternOf(phrase) : undefined;
+        return { phrase, concept, first: terms[0] ?? "", isPrefix: open && !pattern, pattern };
       }),
     );
     this.all = all;
@@ -71,12 +62,13 @@ export class Matcher {
     const matches: Match[] = [];
     for (let found = this.firsts.exec(text); found; found = this.firsts.exec(text)) {
       const start = found.index;
-      if (start > 0 && !endsTerm(text, start - 1)) continue;
-      const sought = this.startingAt(found[0]);
+      if (start > 0 && text.charCodeAt(start - 1) > 32) continue;
+      const sought = this.byTerm.get(found[0]) ?? this.startingAt(found[0]);
       for (let index = 0; index < sought.length; index++) {
-        const { phrase, concept, first } = sought[index] as Sought;
-        const end = phrase.terms.length === 1 ? start + first.length : phraseEnd(text, start, phrase);
-        if (end) matches.push({ start, end, concept });
+        const { concept, first, pattern } = sought[index] as Sought;
+        if (pattern) pattern.lastIndex = start;
+        if (!pattern || pattern.test(text))
+          matches.push({ start, end: pattern?.lastIndex ?? start + first.length, concept });
       }
     }
     return matches;
