@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { partOf } from "../../packages/storage-redis/src/layout.ts";
 import { behindProxy, opened, useBackend } from "../support/backends.ts";
 import { Folder } from "../support/sandbox.ts";
@@ -93,9 +93,7 @@ describe.each(["redis", "redis-cluster"] as const)("on %s", (name) => {
     const { proxy, ...through } = await behindProxy(remote);
     const storage = await opened(through);
     await keysOf(storage, "user/heads/");
-    proxy.cutAfter(60_000, "up");
-    // It would otherwise connect again and go on.
-    vi.spyOn(proxy, "accept").mockImplementation((socket) => storage.close().then(() => socket.destroy()));
+    proxy.cutAfter(60_000, "up", () => storage.close());
     await expect(storage.put("never", x)).rejects.toThrow("the connection is closed");
 
     const left = (await unmoved(remote)).length;
@@ -134,13 +132,17 @@ describe.each(["redis", "redis-cluster"] as const)("on %s", (name) => {
   test("an evicted part is reported, deletes nothing, and is filled again", async () => {
     const remote = await holding(fixture("layout-2.json"));
     const [laptop, desktop] = [machineOn(remote, "laptop"), machineOn(remote, "desktop")];
-    await laptop.cpr("sync");
+    const checker = machineOn(remote, "checker");
+    for (const shop of [laptop, checker]) await shop.cpr("sync");
     const commit = Object.keys(await contentsOf(remote)).find((key) => key.includes("/shared/commits/0/5-"));
     await withKeys(remote, (client, key) => client.del(key(`objects:${partOf(commit)}`)));
+    const doctor = async () => (await checker.run(["doctor"])).stdout;
+    expect(await doctor()).toContain("lacks 1 version that a new machine would need");
     expect((await desktop.run(["sync"])).stderr).toContain("is incomplete or damaged");
     for (const shop of [laptop, desktop]) {
       await shop.cpr("sync");
       expect(shop.snapshot(".cpr", DERIVED)).toEqual(memory);
     }
+    expect(await doctor()).not.toContain("lacks");
   });
 });

@@ -43,6 +43,7 @@ export class TcpProxy {
   port = 0;
 
   private readonly budget = { up: Number.POSITIVE_INFINITY, down: Number.POSITIVE_INFINITY };
+  private onCut: (() => void) | undefined;
   private readonly sockets = new Set<Socket>();
   private readonly server = createServer({ noDelay: true }, (client) => this.accept(client));
 
@@ -68,8 +69,9 @@ export class TcpProxy {
   }
 
   /** Breaks one connection once this many more bytes have passed. `cutAfter(0, "down")` loses a reply. */
-  cutAfter(bytes: number, direction: "up" | "down") {
+  cutAfter(bytes: number, direction: "up" | "down", onCut?: () => void) {
     this.budget[direction] = bytes;
+    this.onCut = onCut;
   }
 
   resetCounts() {
@@ -111,6 +113,7 @@ export class TcpProxy {
       if (passed.length < chunk.length) {
         this.budget[direction] = Number.POSITIVE_INFINITY;
         from.destroy();
+        this.onCut?.();
       } else if (Number.isFinite(this.bytesPerSecond)) {
         from.pause();
         setTimeout(() => from.resume(), (1000 * chunk.length) / this.bytesPerSecond);

@@ -5,6 +5,7 @@ import { type TranscriptHealth, transcriptHealth } from "../features/capture/tra
 import { type MemorySearch, memorySearch } from "../features/search/memory-search.ts";
 import { AgentHealth, asProblem } from "../features/setup/agent-health.ts";
 import { type SettingsHealth, settingsHealth } from "../features/setup/settings-health.ts";
+import { type Losses, losses } from "../features/sync/remote/losses.ts";
 import { type Remotes, remotes } from "../features/sync/remote/remotes.ts";
 import { type Routes, routes } from "../features/sync/routes.ts";
 import { error, type Problem, warning } from "../ports/agent/setup.ts";
@@ -24,6 +25,7 @@ export class Doctor {
     private readonly transcripts: TranscriptHealth,
     private readonly routes: Routes,
     private readonly remotes: Remotes,
+    private readonly losses: Losses,
     private readonly search: MemorySearch,
   ) {}
 
@@ -43,10 +45,12 @@ export class Doctor {
   private async remoteProblems(): Promise<Problem[]> {
     // An address that is not valid has paused sync, which says so.
     if (typeof this.routes.orProblem() === "string") return [];
-    return (await this.remotes.check()).flatMap((check) => [
-      ...(check.error ? [error(check.error)] : []),
-      ...check.warnings.map(warning),
-    ]);
+    const checks = await this.remotes.check();
+    const lost = await this.losses.warnings(checks.flatMap((check) => (check.error ? [] : check.remote)));
+    return [
+      ...checks.flatMap((check) => [...(check.error ? [error(check.error)] : []), ...check.warnings.map(warning)]),
+      ...lost.map(warning),
+    ];
   }
 }
 
@@ -56,6 +60,7 @@ export const doctor: Provider<Doctor> = provide(Doctor, [
   transcriptHealth,
   routes,
   remotes,
+  losses,
   memorySearch,
 ]);
 
