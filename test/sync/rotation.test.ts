@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { keyIdOf } from "../../packages/core/src/model/commits/envelope.ts";
 import { newKey, parseKey } from "../../packages/core/src/model/commits/key.ts";
 import { ageLocks, withFaults } from "../hard-use/faults.ts";
-import { useBackend } from "../support/backends.ts";
+import { behindProxy, useBackend } from "../support/backends.ts";
 import { Folder, type TestProject } from "../support/sandbox.ts";
 import { BACKENDS } from "../support/servers.ts";
 import { sandbox } from "../support/setup.ts";
@@ -87,6 +87,24 @@ describe.each(BACKENDS)("on %s", (name) => {
         .match(/From \w+/g)
         .sort(),
     ).toEqual(["From ana", "From bo"]);
+  });
+});
+
+describe("a sync with no change", () => {
+  const backend = useBackend("redis");
+
+  test("makes as many requests after a rotation as before it", async () => {
+    const { proxy, ...address } = await behindProxy(backend().remote());
+    const [ana] = (await team(["ana"], address)).members;
+    const requests = async () => {
+      proxy.resetCounts();
+      await ana.cpr("sync");
+      return proxy.requests;
+    };
+    const before = await requests();
+    await rotate(ana);
+    expect(before).toBeGreaterThan(0);
+    expect(await requests()).toBe(before);
   });
 });
 

@@ -1,4 +1,3 @@
-import { CprError } from "../../../base/errors.ts";
 import { inParallel } from "../../../base/parallel.ts";
 import { decodeCommit, type Encoded, MAX_COMMIT_BYTES } from "../../../model/commits/codec.ts";
 import { generationOf } from "../../../model/commits/commit.ts";
@@ -9,13 +8,12 @@ import { isRecord, type Standing, standingOf } from "../../../model/commits/succ
 import type { Space } from "../../../model/spaces.ts";
 import type { StorageAdapter } from "../../../ports/storage/storage.ts";
 import { requireUnexposed } from "./exposure.ts";
+import { decodeFormat, encodeFormat, type Format } from "./format.ts";
 import type { KeptRecords } from "./known.ts";
 import { idsOf, type Marker, type MarkerKind, markerName, markersAmong } from "./markers.ts";
 
 export const PART_BYTES: number = 2 ** 20;
-/** A remote keeps format 1 until its key is rotated. Programs that know no other then stop, instead of using the old key. */
-const [FIRST_FORMAT, ROTATED_FORMAT] = [1, 2];
-/** Format 2 names no key: two rotations at once would overwrite each other's. */
+/** Stands for the id of a rotated remote's key, which is not this machine's. */
 const ANOTHER_KEY = "another";
 
 export interface Listing {
@@ -111,14 +109,14 @@ export class Remote {
   /** After a rotation it also puts back the records that have gone missing. */
   putFormat(): Promise<void> {
     if (this.successor) return this.putRecords(this.unlisted);
-    return this.writeFormat({ format: FIRST_FORMAT, key: this.key?.id ?? null });
+    return this.writeFormat({ rotated: false, key: this.key?.id ?? null });
   }
 
   async putRecords(records: string[]): Promise<void> {
     await this.kept?.add(records);
     await this.batch(async () => {
       for (const record of records) await this.storage.put(`${this.prefix}/heads/${record}`, Buffer.from("\n"));
-      await this.writeFormat({ format: ROTATED_FORMAT });
+      await this.writeFormat({ rotated: true, key: null });
     });
   }
 
@@ -221,25 +219,12 @@ export class Remote {
     return undefined;
   }
 
-  private writeFormat(format: { format: number; key?: string | null }): Promise<void> {
-    return this.storage.put(`${this.prefix}/format`, Buffer.from(`${JSON.stringify(format)}\n`));
+  private writeFormat(format: Format): Promise<void> {
+    return this.storage.put(`${this.prefix}/format`, encodeFormat(format));
   }
 
-  private async format(): Promise<{ key: string | null; rotated: boolean } | undefined> {
-    const bytes = await this.storage.get(`${this.prefix}/format`);
-    let stored: { format?: unknown; key?: unknown } | null;
-    try {
-      stored = JSON.parse(Buffer.from(bytes ?? []).toString());
-    } catch {
-      return undefined;
-    }
-    if (typeof stored?.format !== "number") return undefined;
-    if (stored.format > ROTATED_FORMAT) {
-      throw new CprError(
-        `Remote ${this.name}: it has sync format ${stored.format}, and this cpr knows format ${ROTATED_FORMAT}. Update cpr. Nothing was changed.`,
-      );
-    }
-    return { key: typeof stored.key === "string" ? stored.key : null, rotated: stored.format === ROTATED_FORMAT };
+  private async format(): Promise<Format | undefined> {
+    return decodeFormat(await this.storage.get(`${this.prefix}/format`), this.name);
   }
 
   private async names(folder: string): Promise<string[]> {
