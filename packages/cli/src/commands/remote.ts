@@ -10,7 +10,15 @@ import {
   reopen,
   requireSynced,
 } from "@cpr-memory/core/features/sync";
-import { CprError, counted, isSamePlace, parseAddress, publicAddress, UsageError } from "@cpr-memory/core/kit";
+import {
+  CprError,
+  counted,
+  isSamePlace,
+  ORIGIN_SCHEME,
+  parseAddress,
+  publicAddress,
+  UsageError,
+} from "@cpr-memory/core/kit";
 import { approval, environment, settings, type Workspace } from "@cpr-memory/core/workspace";
 import type { Command } from "commander";
 import { anyWorkspace, withExamples } from "../command.ts";
@@ -90,6 +98,7 @@ async function set(address: string, options: Options): Promise<void> {
   const url = await candidate.located(parseAddress(address, process.cwd(), "That"));
   if (options.team) saved.teamProject();
   candidate.check(url, Boolean(options.team));
+  await candidate.requireUnexposed(url, Boolean(options.team), key !== undefined);
   if (options.local && !workspace.get(settings).remote) {
     throw new CprError(".cprrc names no team remote for --local to override. Leave --local out to set one.");
   }
@@ -105,8 +114,9 @@ async function set(address: string, options: Options): Promise<void> {
       await requireYes(`${publicAddress(url)} has the team's memory. ${only} Change .cprrc for everyone?`, options);
     }
     const shared = saved.sharedFiles();
+    const place = url.protocol === ORIGIN_SCHEME ? "this project's origin" : publicAddress(url);
     warn(
-      `Whoever can read ${publicAddress(url)} will have the shared memory as it is now, without its history or anything private: ${counted(shared.length, "file")}.\n${listed(shared, 200)}`,
+      `Whoever can read ${place} will have the shared memory as it is now, without its history or anything private: ${counted(shared.length, "file")}.\n${listed(shared, 200)}`,
     );
     if (shared.length > 0) await requireYes("Publish these to the team?", options);
   }
@@ -143,7 +153,11 @@ async function unset(options: Options): Promise<void> {
 }
 
 export default function define(command: Command): void {
-  const examples = ["cpr remote set ~/OneDrive/cpr", 'cpr remote set "s3://acme-memory/shop?region=eu-west-1" --team'];
+  const examples = [
+    "cpr remote set git --team",
+    "cpr remote set ~/OneDrive/cpr",
+    'cpr remote set "s3://acme-memory/shop?region=eu-west-1" --team',
+  ];
   withExamples(command, "cpr remote", ...examples);
   withExamples(command.command("show", { isDefault: true }), "cpr remote show --json")
     .description("Show where each space syncs to")
@@ -151,7 +165,7 @@ export default function define(command: Command): void {
     .action(async (options: Options) => show(await anyWorkspace(), options));
   withExamples(command.command("set"), ...examples, "cpr remote set /Volumes/team/cpr --team --local")
     .description("Choose your own remote or the team's, and carry the memory over")
-    .argument("<url>", "a path, or a file://, s3://, redis:// or rediss:// URL")
+    .argument("<url>", "git (the project's origin), git@host:path, a path, or a git+https://, s3:// or redis:// URL")
     .option("--team", "the team's remote for this project, in .cprrc")
     .option("--local", "with --team: only this machine's address for it, such as with a password")
     .option("--key", "read a key for it from standard input, in place of the present one")

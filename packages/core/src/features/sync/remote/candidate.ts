@@ -70,9 +70,9 @@ export class CandidateRemote {
   }
 
   /** Throws if the store is open to people that the memory is not for. */
-  requireUnexposed(url: URL, isTeam: boolean): Promise<void> {
+  requireUnexposed(url: URL, isTeam: boolean, hasNewKey: boolean): Promise<void> {
     const key = (isTeam ? teamKey : ownKey)(this.routes.input());
-    const use = { name: publicAddress(url), isTeam, isEncrypted: key !== undefined };
+    const use = { name: publicAddress(url), isTeam, isEncrypted: hasNewKey || key !== undefined };
     return this.remotes.withStorage({ url, source: "" }, (storage) => requireUnexposed(storage, use));
   }
 
