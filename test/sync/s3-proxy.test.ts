@@ -44,8 +44,12 @@ test("two machines sync over TLS through HTTPS_PROXY, with its password", async 
   for (const shop of [laptop, desktop]) expect(await shop.run(["sync"])).toMatchObject({ code: 0, stderr: "" });
   expect(desktop.read(".cpr/MEMORY.md")).toContain("Prices are whole cents");
   expect(new Set(proxy.seen)).toEqual(new Set([`CONNECT ${hostOf(secure)}`]));
-  // The tunnels are kept and used again.
-  expect(proxy.seen.length).toBeLessThan(8);
+});
+
+test("one tunnel serves one request after another", async () => {
+  const proxy = await proxyWith();
+  expect(await useFromProcess(using(secure.remote(), { ...certificate.env, HTTPS_PROXY: proxy.url }))).toEqual(WORKED);
+  expect(proxy.seen).toEqual([`CONNECT ${hostOf(secure)}`]);
 });
 
 test("the server's certificate is still checked inside the tunnel", async () => {
