@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { derive, type Provider } from "../base/container.ts";
 import { thoroughLookDue } from "../features/capture/transcript-ledger.ts";
-import { followsNotes } from "../features/transfer/ledger.ts";
+import { followsNotes, notesStamp } from "../features/transfer/ledger.ts";
 import { stateDir } from "../workspace/context.ts";
 import { type MemoryStamp, memoryStamp } from "../workspace/memory/memory-stamp.ts";
 import { type SessionPatrol, sessionPatrol } from "../workspace/memory/session-patrol.ts";
@@ -22,11 +22,6 @@ const cleanUp = derive(
 );
 
 const LOOKS = [
-  step("importing the agents' own notes", {
-    when: followsNotes,
-    load: async () => (await import("../features/transfer/imports.ts")).imports,
-    run: (imports) => imports.follow(),
-  }),
   step("looking over old transcripts", {
     when: thoroughLookDue,
     load: async () => (await import("./capture-jobs.ts")).captureJobs,
@@ -43,8 +38,19 @@ const LOOKS = [
 /** What every round does to find changes that no hook reported. With none to find, it has to stay cheap. */
 export const looks: Provider<Step[]> = derive((...steps: Step[]) => steps, LOOKS);
 
-export const refreshStep: Provider<Step> = step("refreshing", {
-  inputs: derive((stamp: MemoryStamp) => () => stamp.read(), [memoryStamp]),
-  load: async () => (await import("./refresh.ts")).refresh,
-  run: (refresh) => refresh(),
-});
+const UPDATES = [
+  step("importing the agents' own notes", {
+    when: followsNotes,
+    inputs: notesStamp,
+    load: async () => (await import("../features/transfer/imports.ts")).imports,
+    run: (imports) => imports.follow(),
+  }),
+  step("refreshing", {
+    inputs: derive((stamp: MemoryStamp) => () => stamp.read(), [memoryStamp]),
+    load: async () => (await import("./refresh.ts")).refresh,
+    run: (refresh) => refresh(),
+  }),
+];
+
+/** What follows a change. A routine round leaves these out while their inputs are the same. */
+export const updates: Provider<Step[]> = derive((...steps: Step[]) => steps, UPDATES);

@@ -4,7 +4,7 @@ import { type Step, type StepRunner, stepRunner } from "../workspace/state/steps
 import { type BackgroundSync, backgroundSync } from "./background-sync.ts";
 import type { CaptureJobs } from "./capture-jobs.ts";
 import { readyStep } from "./ready-step.ts";
-import { looks, refreshStep } from "./upkeep.ts";
+import { looks, updates } from "./upkeep.ts";
 
 /** One round of the detached worker. It loads a feature only when there is work for it. */
 export class Worker {
@@ -15,7 +15,7 @@ export class Worker {
     private readonly runner: StepRunner,
     private readonly capture: Lazy<CaptureJobs>,
     private readonly looks: Step[],
-    private readonly refresh: Step,
+    private readonly updates: Step[],
     private readonly sync: BackgroundSync,
     private readonly ready: Step,
   ) {}
@@ -30,8 +30,8 @@ export class Worker {
   async upkeep(isIdle: () => boolean): Promise<void> {
     const { runner, isRoutine } = this;
     await runner.run(this.looks);
-    await runner.run([this.refresh], !isRoutine);
-    if (await this.sync.run(isIdle, isRoutine)) await runner.run([this.refresh], true);
+    await runner.run(this.updates, !isRoutine);
+    if (await this.sync.run(isIdle, isRoutine)) await runner.run(this.updates, true);
     if (isIdle()) await runner.run([this.ready]);
   }
 }
@@ -40,7 +40,7 @@ export const worker: Provider<Worker> = provide(Worker, [
   stepRunner,
   lazy(async () => (await import("./capture-jobs.ts")).captureJobs),
   looks,
-  refreshStep,
+  updates,
   backgroundSync,
   readyStep,
 ]);

@@ -4,12 +4,14 @@ import { checksum } from "../../base/checksum.ts";
 import { type Provider, provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
 import { cached } from "../../base/files/cache.ts";
+import { writeCache } from "../../base/files/write.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { ImportSource, ImportSources } from "../../ports/agent/agent.ts";
 import { project } from "../../workspace/context.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { type Agents, agents } from "../../workspace/plugins/agents.ts";
 import { type Importer, type ImportResult, importer } from "./importer.ts";
+import { followedList } from "./ledger.ts";
 import { earlierSystemsIn, readSource, type Source } from "./read-source.ts";
 
 function holdsAnything({ path }: ImportSource): boolean {
@@ -60,9 +62,10 @@ export class Imports {
 
   /** Brings in what the agents have since written in their own notes. Only for a user who `followsNotes`. */
   async follow(): Promise<void> {
-    for (const { path, sharedWith } of (await this.ofAgents())
-      .flatMap(({ sources }) => sources)
-      .filter(holdsAnything)) {
+    const sources = (await this.ofAgents()).flatMap((each) => each.sources);
+    const places = sources.map(({ path }) => path);
+    writeCache(followedList(this.project.stateDir), places);
+    for (const { path, sharedWith } of sources.filter(holdsAnything)) {
       const cache = cached<{ stamp: number; held: Record<string, string[]> }>(
         join(this.project.stateDir, "cache", `followed-${checksum(path)}.json`),
         [path],

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import { checksum } from "../../base/checksum.ts";
 import { type Provider, provide } from "../../base/container.ts";
+import { filesBelow } from "../../base/files/below.ts";
 import { fingerprint, ifPresent } from "../../base/files/read.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { Settings } from "../../model/settings.ts";
@@ -14,16 +15,6 @@ import { type SessionCatalog, sessionCatalog } from "./session-catalog.ts";
 const LATEST = 5;
 
 const namesIn = (folder: string): string[] => ifPresent(() => readdirSync(folder)) ?? [];
-
-/** The paths of the files below a folder, but for hidden ones and what lies in `apart`. */
-function filesIn(folder: string, apart: string[] = []): string[] {
-  const items = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-  return items.flatMap((item) => {
-    const path = folder + sep + item.name;
-    if (item.name.startsWith(".") || apart.includes(path)) return [];
-    return item.isDirectory() ? filesIn(path, apart) : path;
-  });
-}
 
 /** Tells whether anything in memory has changed, at a cost that does not grow with its history. */
 export class MemoryStamp {
@@ -43,7 +34,7 @@ export class MemoryStamp {
     const conversations = catalog
       .recent({ limit: LATEST })
       .flatMap(({ digest }) => (digest ? rawFolder(basename(digest.path, ".md")) : []))
-      .flatMap((path) => filesIn(files.absolute({ space: "private", path })));
+      .flatMap((path) => filesBelow(files.absolute({ space: "private", path })));
     const topics = resolve(this.project.root, settings.slim.dir);
     const paths = [...SPACES.flatMap((space) => this.pathsIn(space)), ...conversations, topics];
     const stamps = paths.map((path) => `${path} ${fingerprint(path)}`);
@@ -58,7 +49,7 @@ export class MemoryStamp {
       space
     ];
     const days = namesIn(events).sort().slice(-LATEST);
-    const rest = filesIn(top, [...history, this.files.folder("private")]);
+    const rest = filesBelow(top, [...history, this.files.folder("private")]);
     return [...rest, ...history, ...days.map((name) => events + sep + name)];
   }
 }

@@ -17,6 +17,8 @@ const FORMAT = 3;
 const LISTED = { all: 100, weighty: 10, ofBranch: 20 };
 /** The most sessions that may have changed since the table was written. */
 export const MOST_CHANGED = 300;
+/** Among more logs than this, an edit is not worth building every cache again. The daily look does that. */
+const LARGE = 2000;
 /** File systems keep time in ticks, so a second change just after a look can leave a folder's time as it was. */
 export const TICK_MS = 20;
 
@@ -100,8 +102,8 @@ export class SessionLedger {
   }
 
   /**
-   * Looks at every log, and reads those that changed. New ones join the head while it has `room`. An edit or a deletion
-   * starts a new epoch, so that no cache keeps text that has left the files.
+   * Looks at every log, and reads those that changed. New ones join the head while it has `room`. A deletion starts a
+   * new epoch, so that no cache keeps text that has left the files, and so does an edit unless the store is large.
    */
   look(room: number = MOST_CHANGED): { head: Head; groups: Map<string, Row[]> } {
     const times = this.folders().map((folder) => statSync(folder, { throwIfNoEntry: false })?.ctimeMs ?? 0);
@@ -129,9 +131,10 @@ export class SessionLedger {
     // With no logs there is nothing to save, and perhaps no memory folder to save it in.
     const isSaved = times.some(Boolean);
     const names = [...new Set([...Object.keys(saved?.changed ?? {}), ...fresh.map(groupOfRow)])];
-    const onlyAdded = earlier && rows.length - fresh.length === known.size;
+    const edited = fresh.filter(([log, , , sessionId]) => known.get(log)?.[3] === sessionId && sessionId);
+    const kept = rows.length - fresh.length + (rows.length > LARGE ? edited.length : 0);
     const head: Head =
-      saved && onlyAdded && names.length <= room
+      saved && earlier && kept === known.size && names.length <= room
         ? { ...saved, ...summary, changed: Object.fromEntries(names.map((name) => [name, groups.get(name) ?? []])) }
         : { ...summary, ...this.newEpoch(groups, isSaved), changed: {} };
     if (isSaved && JSON.stringify(head) !== JSON.stringify(saved)) writeCache(this.cache("recent.json"), head);

@@ -37,10 +37,11 @@ export class SessionPatrol {
 
   /** Looks at every log. If one has been rewritten, a new epoch takes its earlier text out of every cache. */
   async whole(): Promise<void> {
+    await this.catalog.verify(ROOM);
     const head = this.ledger.current();
     const names = Object.keys(head?.changed ?? {});
     const isRewritten = head && this.ledger.table(head, (table) => names.some((name) => table.get(name)));
-    await this.catalog.verify(isRewritten ? 0 : ROOM);
+    if (isRewritten) await this.catalog.verify(0);
   }
 
   private due(head: Head, table: KeyedFile): Row[] {
