@@ -21,10 +21,26 @@ const UNSPACED =
   "\\u30a1-\\u30fa\\u30fc-\\u30ff\\u3131-\\u318e\\u3400-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9f\\u{20000}-\\u{323af}";
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 /** Kana, Chinese characters and Korean syllables that have one code unit and one form. */
-const PLAIN_UNSPACED = /^[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff\uac00-\ud7a3]+$/;
+const USUAL_UNSPACED = "\\u3041-\\u3096\\u30a1-\\u30fa\\u30fc\\u4e00-\\u9fff\\uac00-\\ud7a3";
+const PLAIN_UNSPACED = new RegExp(`^[${USUAL_UNSPACED}]+$`);
 
-// Compiling Unicode classes takes milliseconds, which a search in ASCII should not pay.
+// Compiling Unicode classes takes milliseconds, which a search should not pay for Latin, Cyrillic and those.
+const USUAL_LETTERS = "A-Za-z\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u024f\\u0400-\\u0481\\u048a-\\u052f";
+const USUAL_SIGNS =
+  "\\t -~«»\\u2010-\\u2027\\u2190-\\u21ff\\u3001\\u3002\\u300c-\\u300f\\uff01\\uff0c\\uff1a\\uff1b\\uff1f";
+const UNUSUAL = new RegExp(`[^${USUAL_SIGNS}${USUAL_LETTERS}${USUAL_UNSPACED}]`);
+const ENDING = "['’](?:[sdmt]|ll|re|ve)";
+const USUAL_RUN = new RegExp(
+  `[${USUAL_UNSPACED}]+|[\\d${USUAL_LETTERS}]+(?:${ENDING}(?![${USUAL_LETTERS}${USUAL_UNSPACED}]))?`,
+  "g",
+);
 let anyRun: RegExp | undefined;
+
+function runsFor(line: string): RegExp {
+  if (!UNUSUAL.test(line)) return USUAL_RUN;
+  anyRun ??= new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:${ENDING}(?!\\p{L}))?`, "gu");
+  return anyRun;
+}
 
 const UNACCENTED: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" };
 /** Greek and Hebrew letters that have another shape at the end of a word, whose code is one less than their own. */
@@ -74,16 +90,11 @@ function addPairs(run: string, at: number, words: Word[]): void {
 export function wordsOf(line: string): Word[] {
   const words: Word[] = [];
   const ascii = !/[^\t -~]/.test(line);
-  if (!ascii)
-    anyRun ??= new RegExp(
-      `[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:['’](?:[sdmt]|ll|re|ve)(?!\\p{L}))?`,
-      "gu",
-    );
   const add = (written: string, start: number, extra = false): void => {
     const text = (ascii ? written.toLowerCase() : fold(written)).slice(0, MAX_WORD).replace(/[\ud800-\udbff]$/, "");
     if (text) words.push({ text, start, end: start + written.length, extra });
   };
-  for (const { 0: found, index } of line.matchAll(ascii || !anyRun ? ASCII_RUN : anyRun)) {
+  for (const { 0: found, index } of line.matchAll(ascii ? ASCII_RUN : runsFor(line))) {
     if (isUnspaced(found)) {
       addPairs(found, index, words);
       continue;
