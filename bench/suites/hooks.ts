@@ -97,6 +97,7 @@ const OTHERS: Case[] = [
   { name: "sub-agent's start, as a command", moment: "sub-agent's start", atMost: 2.5, rounds: 11, says: "settings" },
   { moment: "end of a turn", atMost: 2.5 },
   { moment: "before a compaction", atMost: 2.5, says: "summary" },
+  { moment: "after a compaction", atMost: 2.5 },
   { moment: "end of the session", atMost: 2.5 },
 ];
 

@@ -6,17 +6,16 @@ import { filesHold } from "../base/files/observations.ts";
 import { Observer, type StandIn, TICK_MS } from "../base/files/observer.ts";
 import { makeFolder } from "../base/files/privacy.ts";
 import { fingerprint } from "../base/files/read.ts";
-import type { Environment, Home } from "../base/places/home.ts";
+import type { Environment } from "../base/places/home.ts";
 import type { Project } from "../base/places/project.ts";
 import { checksOf } from "../features/brief/ready/checks.ts";
 import { readyScript } from "../features/brief/ready/script.ts";
 import { type StartNotes, startNotes } from "../features/brief/ready/start-notes.ts";
 import { type ReadyBrief, type ReadyBriefs, readyBriefs, type StartPlace } from "../features/brief/ready/store.ts";
-import { renewStartFiles } from "../features/setup/start-file.ts";
 import { newsFile, statusFile, syncDirOf } from "../features/sync/status/last-sync.ts";
 import { SPACES } from "../model/spaces.ts";
 import type { HookEvent, HookProtocol } from "../ports/agent/hooks.ts";
-import { approval, environment, home, project, settings } from "../workspace/context.ts";
+import { approval, environment, project, settings } from "../workspace/context.ts";
 import { files, type MemoryFiles } from "../workspace/memory/files.ts";
 import { type Open, opener } from "../workspace/open.ts";
 import { type Agents, agents } from "../workspace/plugins/agents.ts";
@@ -40,7 +39,6 @@ const HOME_VARIABLES = ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
 export class BriefPreparer {
   constructor(
     private readonly project: Project,
-    private readonly home: Home,
     private readonly env: Environment,
     private readonly files: MemoryFiles,
     private readonly open: Open,
@@ -51,7 +49,6 @@ export class BriefPreparer {
 
   async prepare(): Promise<void> {
     this.store.sweep();
-    renewStartFiles(this.home);
     makeFolder(marksFolder(this.project.stateDir));
     for (const place of this.store.outdated()) {
       this.store.remove(place);
@@ -118,7 +115,6 @@ export class BriefPreparer {
 
 export const briefPreparer: Provider<BriefPreparer> = provide(BriefPreparer, [
   project,
-  home,
   environment,
   files,
   opener,

@@ -14,7 +14,7 @@ import { type Agents, agents, type NamedAgent } from "../../workspace/plugins/ag
 import { COMMAND } from "../../workspace/state/background.ts";
 import { type FailureLog, failures } from "../../workspace/state/failure-log.ts";
 import { setupTarget } from "./agent-setups.ts";
-import { startOfThisCpr } from "./start-file.ts";
+import { renewStartFiles, startOfThisCpr } from "./start-file.ts";
 
 /** Keeps what `cpr init` once wrote in step with cpr and with the agent, so that nobody has to run it again. */
 export class Renewal {
@@ -28,6 +28,7 @@ export class Renewal {
 
   /** A failure is logged once, and not tried again until the next upgrade: `cpr doctor` names what is left to do. */
   async afterUpgrade(): Promise<void> {
+    renewStartFiles(this.home);
     for (const agent of await this.agents.all()) await this.renewAgent(agent);
   }
 
