@@ -7,7 +7,7 @@ import { behindProxy, useBackend } from "../support/backends.ts";
 import { Folder, type TestProject } from "../support/sandbox.ts";
 import { BACKENDS } from "../support/servers.ts";
 import { sandbox } from "../support/setup.ts";
-import { filesUnder, syncInTurn, teammate, twoMachines } from "./machines.ts";
+import { filesUnder, holding, syncInTurn, teammate, twoMachines } from "./machines.ts";
 
 const TOLD = /its key was replaced\. Pipe the new one to `cpr key set --team`.* Your work here is kept/;
 
@@ -319,4 +319,18 @@ test("a new remote takes a new key, and the old one never touches it", async () 
   expect((await move(bo, key)).code).toBe(0);
   await ana.cpr("sync");
   expect(memory(ana)).toContain("Offline");
+});
+
+test("a project that was still plain leaves no plain copy behind when a rotation takes it along", async () => {
+  const box = sandbox();
+  const remote = new Folder(box.path("remote"));
+  const machine = box.machine("ana", "laptop", { CPR_REMOTE: remote.dir });
+  const blog = machine.project({ ".cpr/MEMORY.md": "- Drafts mention the pelican\n" }, {}, "blog");
+  const shop = machine.project();
+  await syncInTurn(blog, shop);
+  await shop.run(["key", "set"], { input: newKey() });
+  const [plain] = holding(remote.dir, /pelican/);
+  cpSync(plain, `${plain} (1)`);
+  await shop.cpr("key", "rotate");
+  expect(holding(remote.dir, /pelican/)).toEqual([]);
 });

@@ -72,9 +72,11 @@ export class RotationRun {
     }
     const records = [completionRecord(next), ...rotation.dismissed.map((id) => replacementRecord(id, next.id, next))];
     for (const { target } of moves) await target.putRecords(records);
-    for (const { source, target } of moves) {
+    for (const { space, source, target } of moves) {
       await target.list();
       await source.drop(new Set((await target.ownObjects()).keys()));
+      // A bucket's old versions, git's history and a sync client's copies still have it in plain.
+      if (space.plain) await target.eraseExcept(new Set());
     }
     return true;
   }
