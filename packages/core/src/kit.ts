@@ -20,11 +20,11 @@ export {
 export { inParallel, type OnProgress } from "./base/parallel.ts";
 export { isSamePlace, parseAddress, publicAddress } from "./base/places/address.ts";
 export { branchHistory } from "./base/places/branch-history.ts";
-export { type Checkout, checkoutAround, linkedWorktrees } from "./base/places/checkout.ts";
+export { type Checkout, checkoutAround, isTopOf, linkedWorktrees } from "./base/places/checkout.ts";
 export { git } from "./base/places/git.ts";
 export { isGit, isOverSsh, ORIGIN_SCHEME, repositoryPath, SCP_SCHEME } from "./base/places/git-address.ts";
 export { approvedProjects, findHome } from "./base/places/home.ts";
-export { findProject, ownSubmodules, type Project } from "./base/places/project.ts";
+export { findProject, otherCheckouts, ownSubmodules, type Project } from "./base/places/project.ts";
 export { timestamp, toMinute } from "./base/time.ts";
 export { VERSION } from "./base/version.ts";
 export { counted, digits, oneLine, printable, shorten } from "./base/wording.ts";
@@ -68,6 +68,7 @@ export { InStep } from "./ports/agent/kit/in-step.ts";
 export { JsonText } from "./ports/agent/kit/json-text.ts";
 export { gone, launcherOfServer } from "./ports/agent/kit/launcher.ts";
 export { addServer, removeServer, SERVER, serverLauncher } from "./ports/agent/kit/mcp-entry.ts";
+export { notInSubmodules, notInWorktree } from "./ports/agent/kit/out-of-reach.ts";
 export { OWN_MARK, type OwnFile, ownFile, ownFileChanges } from "./ports/agent/kit/own-file.ts";
 export {
   type Fields,

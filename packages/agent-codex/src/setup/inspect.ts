@@ -3,10 +3,14 @@ import { dirname, relative } from "node:path";
 import type { Consent, Environment, Inspection, Launcher, SetupTarget } from "@cpr-memory/core";
 import {
   AGENT_COMMANDS,
+  type Checkout,
   error,
   fields,
   gone,
+  notInSubmodules,
+  notInWorktree,
   type OwnFile,
+  otherCheckouts,
   type Project,
   readJson,
   warning,
@@ -15,7 +19,7 @@ import { readConfig } from "../config.ts";
 import { isApproved, isTrusted } from "./approvals.ts";
 import { serverIn, serverLauncher } from "./mcp-table.ts";
 import { ownFiles } from "./own-files.ts";
-import { hooksAt, hooksFor, type Place, projectPlace, userPlace } from "./places.ts";
+import { hasHooks, hooksAt, hooksFor, type Place, placeIn, projectPlace, userPlace } from "./places.ts";
 
 /** The project's first, since its settings win. */
 const placesOf = (project: Project | undefined, env: Environment): Place[] => [
@@ -29,17 +33,17 @@ export function inspect(project: Project, env: Environment): Inspection {
   const places = placesOf(project, env).map((place) => ({ ...place, entries: hooksAt(place) }));
   const installed = places.filter(({ entries }) => entries.length > 0);
   const hooks = installed.map(({ scope }) => scope);
+  const isReached = (checkout: Checkout): boolean => hasHooks(placeIn(checkout));
   if (installed.length === 0) {
+    if (otherCheckouts(project).some(isReached))
+      return { hooks: ["project"], problems: [notInWorktree("Codex", "codex")] };
     return {
       hooks,
       problems: [error("Codex's hooks are not installed, so its sessions get no brief. Run `cpr init`.")],
     };
   }
   const first = installed.find(isActive);
-  if (!first) {
-    const mend = "Run `cpr init` here, or `cpr init --global` for all worktrees.";
-    return { hooks, problems: [error(`Codex runs no hooks in a worktree that has no .codex folder. ${mend}`)] };
-  }
+  if (!first) return { hooks, problems: [notInWorktree("Codex", "codex")] };
 
   const configs = places.map((place) => ({ ...place, settings: readConfig(place.config) }));
   const problems = configs.flatMap(({ hooks, entries, settings, mend }) => [
@@ -61,6 +65,7 @@ export function inspect(project: Project, env: Environment): Inspection {
   if (configs.every(({ settings }) => serverIn(settings) === undefined)) {
     problems.push(warning(`The MCP server is not registered with Codex. ${mend}`));
   }
+  if (!hooks.includes("user")) problems.push(...notInSubmodules("Codex", "codex", project, isReached));
   // With both sets of hooks, the skills are the user's.
   const { folder, entries } = installed.at(-1) ?? first;
   const filesIn = (each: string): OwnFile[] =>

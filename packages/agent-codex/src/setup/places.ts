@@ -1,6 +1,16 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Environment, SetupTarget } from "@cpr-memory/core";
-import { type HookEntry, type HookSet, hookEntries, type Project, readJson, realPath } from "@cpr-memory/core/kit";
+import {
+  type Checkout,
+  type HookEntry,
+  type HookSet,
+  hookEntries,
+  isTopOf,
+  type Project,
+  readJson,
+  readText,
+  realPath,
+} from "@cpr-memory/core/kit";
 import { HOOK_EVENTS, SCOPE_VARIABLE } from "../hooks.ts";
 import { codexHome } from "../paths.ts";
 
@@ -32,15 +42,31 @@ export function userPlace(env: Environment): Place {
   return { scope: "user", folder, config, hooks, mend: "cpr init --global" };
 }
 
-/** A linked worktree gets the main one's hooks, but only if it has a `.codex/` of its own, and nothing else. */
-export function projectPlace({ root, checkout }: Project): Place {
-  const folder = join(checkout?.root ?? root, ".codex");
-  const hooks = join(checkout?.mainRoot ?? root, ".codex", "hooks.json");
+function placeAt(top: string, hooksTop: string): Place {
+  const folder = join(top, ".codex");
+  const hooks = join(hooksTop, ".codex", "hooks.json");
   return { scope: "project", folder, config: join(folder, "config.toml"), hooks, mend: "cpr init" };
+}
+
+/**
+ * A linked worktree gets the hooks of the folder that holds its repository, be that bare, but only if it has a `.codex/`
+ * of its own, and nothing else. Where the repository lies apart, each worktree has its own hooks, as each submodule has.
+ */
+export function placeIn({ root, commonDir, linked }: Checkout): Place {
+  return placeAt(root, linked && isTopOf(commonDir, dirname(commonDir)) ? dirname(commonDir) : root);
+}
+
+export function projectPlace({ root, checkout }: Project): Place {
+  return checkout ? placeIn(checkout) : placeAt(root, root);
 }
 
 export function placeOf({ scope, project }: SetupTarget, env: Environment): Place {
   return scope === "project" && project ? projectPlace(project) : userPlace(env);
+}
+
+/** A file that cpr never wrote to may be in any state. */
+export function hasHooks({ hooks }: Place): boolean {
+  return Boolean(readText(hooks)?.includes("hook codex"));
 }
 
 export function hooksAt(place: Place): HookEntry[] {

@@ -1,12 +1,15 @@
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Environment, FileChange, InstallOptions, Launcher, SetupPlan, SetupTarget } from "@cpr-memory/core";
 import {
   addHooks,
   CprError,
   git,
   gitExclude,
-  linkedWorktrees,
+  type OwnFile,
+  otherCheckouts,
   ownFileChanges,
+  ownSubmodules,
   readText,
   removeHooks,
   SettingsFile,
@@ -14,7 +17,7 @@ import {
 import { readConfig } from "../config.ts";
 import { serverIn, serverLauncher, withoutServer, withServer } from "./mcp-table.ts";
 import { ownFiles } from "./own-files.ts";
-import { hooksAt, hooksFor, type Place, placeOf, projectPlace, userPlace } from "./places.ts";
+import { hasHooks, hooksAt, hooksFor, type Place, placeIn, placeOf, userPlace } from "./places.ts";
 
 const EXCLUDED = ["/.codex/hooks.json", "/.codex/config.toml", "/.codex/rules/cpr.rules", "/.codex/skills/cpr-*/"];
 
@@ -44,29 +47,50 @@ function serverChange(place: Place, launcher: Launcher | undefined, env: Environ
   );
 }
 
+/** Where the client looks, whichever of the project's worktrees and submodules it starts in. */
+function placesOf(target: SetupTarget, env: Environment): Place[] {
+  const others = target.scope === "project" && target.project ? otherCheckouts(target.project) : [];
+  return [placeOf(target, env), ...others.map(placeIn)];
+}
+
+/** Worktrees may share a file of hooks. */
+const oneForEachHooks = (places: Place[]): Place[] => [...new Map(places.map((each) => [each.hooks, each])).values()];
+
+function excludes({ scope, project }: SetupTarget, wanted: boolean): FileChange[] {
+  const checkouts = scope === "project" && project?.checkout ? [project.checkout, ...ownSubmodules(project)] : [];
+  return checkouts.map((checkout) => gitExclude(checkout, EXCLUDED, wanted));
+}
+
 function install(target: SetupTarget, { launcher, allowed }: InstallOptions, env: Environment): SetupPlan {
-  const place = placeOf(target, env);
-  const checkout = place.scope === "project" ? target.project?.checkout : undefined;
-  const tracked = [place.hooks, place.config].filter(
-    (path) => checkout && git(withinOf(place, path), ["ls-files", "--", path]),
-  );
-  const hooks = new SettingsFile(place.hooks, target.receiptsDir);
-  if (!tracked.includes(place.hooks)) addHooks(hooks, hooksFor(place), launcher);
+  const places = placesOf(target, env);
+  const isTracked = (place: Place, path: string): boolean =>
+    place.scope === "project" && existsSync(path) && Boolean(git(withinOf(place, path), ["ls-files", "--", path]));
+  const hooks = oneForEachHooks(places).flatMap((place) => {
+    if (isTracked(place, place.hooks)) return [];
+    const file = new SettingsFile(place.hooks, target.receiptsDir);
+    addHooks(file, hooksFor(place), launcher);
+    return file.changes({ about: "hooks" });
+  });
+  const servers = places.flatMap((place) => (isTracked(place, place.config) ? [] : serverChange(place, launcher, env)));
   // The client takes a skill's name for neither skill if both the user and the project have it.
-  const shared = place.scope === "user" || hooksAt(userPlace(env)).length > 0 ? userPlace(env) : place;
-  const local = target.project && projectPlace(target.project);
-  const files = ownFiles(shared.folder, launcher, allowed);
-  const doubles = local && local.folder !== shared.folder ? ownFiles(local.folder, launcher, allowed) : [];
+  const isShared = target.scope === "user" || hooksAt(userPlace(env)).length > 0;
+  const holders = isShared ? [userPlace(env)] : places;
+  const doubles = isShared && target.project ? placesOf({ ...target, scope: "project" }, env) : [];
+  const filesAt = ({ folder }: Place): OwnFile[] => ownFiles(folder, launcher, allowed);
   const changes = changed([
-    ...hooks.changes({ about: "hooks" }),
-    ...(tracked.includes(place.config) ? [] : [serverChange(place, launcher, env)]),
-    ...ownFileChanges(files, true, shared.folder),
-    ...ownFileChanges(doubles, false, local?.folder ?? ""),
-    ...(checkout ? [gitExclude(checkout, EXCLUDED, true)] : []),
+    ...hooks,
+    ...servers,
+    ...holders.flatMap((place) => ownFileChanges(filesAt(place), true, place.folder)),
+    ...doubles
+      .filter(({ folder }) => folder !== userPlace(env).folder)
+      .flatMap((place) => ownFileChanges(filesAt(place), false, place.folder)),
+    ...excludes(target, true),
   ]);
+  const place = placeOf(target, env);
+  const tracked = [place.hooks, place.config].filter((path) => isTracked(place, path));
   const lacking = tracked.map((path) => (path === place.hooks ? "hooks" : "MCP server")).join(" and no ");
   const remarks = [
-    ...files.flatMap(({ path, foreign }) => (foreign ? `${path} is yours, and stays.` : [])),
+    ...holders.flatMap(filesAt).flatMap(({ path, foreign }) => (foreign ? `${path} is yours, and stays.` : [])),
     ...(tracked.length > 0
       ? [
           `Git tracks ${tracked.join(" and ")}, where paths of this machine do not belong, so Codex has no ${lacking} yet. Run \`cpr init --global --agent codex\`.`,
@@ -83,12 +107,10 @@ export function planInstall(target: SetupTarget, options: InstallOptions, env: E
 }
 
 export function planUninstall(target: SetupTarget, env: Environment): SetupPlan {
-  const place = placeOf(target, env);
-  const checkout = place.scope === "project" ? target.project?.checkout : undefined;
+  const places = placesOf(target, env);
   const changes: FileChange[] = [];
   const remarks: string[] = [];
-  // A file that cpr never wrote to may be in any state.
-  if (readText(place.hooks)?.includes("hook codex")) {
+  for (const place of oneForEachHooks(places).filter(hasHooks)) {
     const hooks = new SettingsFile(place.hooks, target.receiptsDir);
     // The client's approvals go by a hook's place in its list.
     if (hooksAt(place).some(({ path }) => hooks.json.list(path.slice(0, 2)).length > Number(path[2]) + 1)) {
@@ -97,11 +119,9 @@ export function planUninstall(target: SetupTarget, env: Environment): SetupPlan 
     removeHooks(hooks, hooksFor(place));
     changes.push(...hooks.changes({ about: "hooks", within: withinOf(place, place.hooks) }));
   }
-  const worktrees = checkout ? [checkout.mainRoot, ...linkedWorktrees(checkout)] : [];
-  for (const folder of new Set([place.folder, ...worktrees.map((root) => join(root, ".codex"))])) {
-    const config = join(folder, "config.toml");
-    changes.push(serverChange({ ...place, config }, undefined, env));
-    changes.push(...ownFileChanges(ownFiles(folder, ["cpr"], []), false, withinOf(place, config)));
+  for (const place of places) {
+    changes.push(serverChange(place, undefined, env));
+    changes.push(...ownFileChanges(ownFiles(place.folder, ["cpr"], []), false, withinOf(place, place.config)));
   }
-  return { changes: changed([...changes, ...(checkout ? [gitExclude(checkout, EXCLUDED, false)] : [])]), remarks };
+  return { changes: changed([...changes, ...excludes(target, false)]), remarks };
 }

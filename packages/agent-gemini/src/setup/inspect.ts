@@ -6,6 +6,8 @@ import {
   hookEntries,
   type Inspection,
   type JsonText,
+  notInSubmodules,
+  notInWorktree,
   type Problem,
   type Project,
   readJson,
@@ -16,6 +18,7 @@ import {
 import { settingsFiles } from "../paths.ts";
 import { commandFiles } from "./commands.ts";
 import { HOOK_NAME, HOOKS, SERVERS } from "./entries.ts";
+import { folderIn, hasHooks, otherFolders } from "./places.ts";
 
 /** The settings that turn off what is installed. `files` has the one that wins first. */
 function switchedOff(files: JsonText[]): Problem[] {
@@ -53,6 +56,8 @@ export function inspect(project: Project, env: Environment): Inspection {
     .filter(({ entries }) => entries.length > 0);
   const [first] = installed;
   if (!first) {
+    if (otherFolders(project).some(hasHooks))
+      return { hooks: ["project"], problems: [notInWorktree("Gemini CLI", "gemini")] };
     return {
       hooks: [],
       problems: [error("Gemini CLI's hooks are not installed, so sessions are not saved. Run `cpr init`.")],
@@ -73,6 +78,9 @@ export function inspect(project: Project, env: Environment): Inspection {
   if (lost.length > 0) problems.push(error(`${first.json.name} lacks the hooks for ${lost.join(", ")}. ${mend}`));
   if (files.every((json) => json.get([...SERVERS, SERVER]) === undefined)) {
     problems.push(warning(`The MCP server is not registered with Gemini CLI. ${mend}`));
+  }
+  if (installed.every(({ scope }) => scope === "project")) {
+    problems.push(...notInSubmodules("Gemini CLI", "gemini", project, (each) => hasHooks(folderIn(each, project))));
   }
   const [program = "", ...args] = first.entries[0]?.launcher ?? [];
   const stale = commandFiles(dirname(first.json.name), [program, ...args])

@@ -1,15 +1,18 @@
-import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentSetup, Environment, RenewOptions } from "@cpr-memory/core";
 import {
+  type Checkout,
   error,
   type FileChange,
   gitExclude,
   gone,
   type Inspection,
   type Launcher,
-  linkedWorktrees,
+  notInSubmodules,
+  notInWorktree,
+  otherCheckouts,
   ownFileChanges,
+  ownSubmodules,
   type Problem,
   type Project,
   type SetupPlan,
@@ -23,12 +26,10 @@ const FOLDER = ".opencode";
 
 const folderOf = ({ checkout, root }: Project): string => join(checkout?.root ?? root, FOLDER);
 
-/** The client looks no further up than the worktree that it is in, so each gets a copy. */
+/** The client looks no further up than the worktree or submodule that it is in, so each gets a copy. */
 function foldersOf({ scope, project }: SetupTarget, env: Environment): string[] {
   if (scope === "user" || !project) return [configDir(env)];
-  const { checkout } = project;
-  const worktrees = checkout ? [checkout.mainRoot, ...linkedWorktrees(checkout)].filter(existsSync) : [];
-  return [...new Set([folderOf(project), ...worktrees.map((root) => join(root, FOLDER))])];
+  return [folderOf(project), ...otherCheckouts(project).map(({ root }) => join(root, FOLDER))];
 }
 
 function isCurrent(folder: string, launcher: Launcher): boolean {
@@ -46,8 +47,10 @@ function plan(target: SetupTarget, launcher: Launcher | undefined, env: Environm
       if (file.foreign && wanted) remarks.push(`${file.path} is yours, and stays.`);
     }
   }
-  const checkout = target.scope === "project" && target.project?.checkout;
-  if (checkout) changes.push(gitExclude(checkout, [`/${FOLDER}/${PLUGIN}`, `/${FOLDER}/${EXTRAS}`], wanted));
+  const own = target.scope === "project" ? target.project : undefined;
+  for (const checkout of own?.checkout ? [own.checkout, ...ownSubmodules(own)] : []) {
+    changes.push(gitExclude(checkout, [`/${FOLDER}/${PLUGIN}`, `/${FOLDER}/${EXTRAS}`], wanted));
+  }
   return { changes: changes.filter(({ before, after }) => before !== after), remarks };
 }
 
@@ -90,6 +93,11 @@ function inspect(project: Project, env: Environment): Inspection {
       );
     }
   }
+  const hasPlugin = ({ root }: Checkout): boolean => installedLauncher(join(root, FOLDER)) !== undefined;
+  if (hooks.length === 0 && otherCheckouts(project).some(hasPlugin)) {
+    return { hooks: ["project"], problems: [notInWorktree("OpenCode", "opencode")] };
+  }
+  if (hooks.join() === "project") problems.push(...notInSubmodules("OpenCode", "opencode", project, hasPlugin));
   const switches = ["OPENCODE_PURE", ...(hooks.includes("user") ? [] : ["OPENCODE_DISABLE_PROJECT_CONFIG"])];
   const off = switches.find((name) => isOn(env[name]));
   if (hooks.length === 0) {

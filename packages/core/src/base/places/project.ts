@@ -81,6 +81,19 @@ export function ownSubmodules({ checkout, mainRoot, home }: Project): Checkout[]
   return checkout?.mainRoot === mainRoot ? submodulesUnder(mainRoot).filter(isOwn) : [];
 }
 
+/** The other worktrees and the submodules that use this project's memory. Most clients read no settings across them. */
+export function otherCheckouts(project: Project): Checkout[] {
+  const { root, mainRoot, checkout, home } = project;
+  if (!checkout) return [];
+  const worktrees = [...new Set([checkout.mainRoot, ...linkedWorktrees(checkout)])].flatMap((top) => {
+    const other = top === checkout.root ? undefined : checkoutAt(top);
+    const twin = join(top, relative(checkout.root, root));
+    const isOurs = other?.commonDir === checkout.commonDir && existsSync(twin);
+    return isOurs && findProject(twin, home).mainRoot === mainRoot ? other : [];
+  });
+  return [...worktrees, ...ownSubmodules(project)];
+}
+
 /** Where `cpr init` puts the settings. It has to be a place where they can be committed. */
 export function newConfigFile({ root, mainRoot, checkout }: Project): string {
   return join(checkout?.linked && isBare(checkout) ? root : mainRoot, ".cprrc");
