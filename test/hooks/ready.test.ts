@@ -238,6 +238,21 @@ test("a ready brief is private, holds no key, and a purge clears it", async () =
   expect((await start(shop)).text).not.toContain("Prices are in cents");
 });
 
+test("a purge that the first prompt pulls is not quoted back, and leaves nothing in the session's marks", async () => {
+  const box = sandbox();
+  const env = { CPR_REMOTE: box.path("remote") };
+  mkdirSync(env.CPR_REMOTE);
+  const { shop } = await prepared(box.machine("ana", "laptop", { ...AUTO, ...env }));
+  const desk = box.machine("ana", "desk", env).project({}, { project: JSON.parse(shop.read(".cprrc")).project });
+  await desk.cpr("sync");
+  for (const text of ["in cents", "the totals"]) await desk.cpr("purge", text, "--yes");
+  const { id, byShell } = await start(shop);
+  expect(byShell).toBe(true);
+  const changes = await prompt(shop, id);
+  expect(changes).toContain("Prices are [purged]");
+  expect(changes + JSON.stringify(shop.snapshot(".cpr/.state/cache/hooks", null))).not.toMatch(/in cents|the totals/);
+}, 60_000);
+
 test("a copy of the project gets nothing, and a damaged script leaves the start to Node", async () => {
   const { shop, byNode } = await prepared();
   const { machine } = shop;

@@ -48,9 +48,10 @@ export class SessionStart {
   /** For the first prompt after the shell's start: what catching up adds to the ready brief. */
   async changes(call: HookCall): Promise<string | undefined> {
     const { sessionId, cwd } = call.event;
-    const given = this.adopt(sessionId);
-    if (!given) return undefined;
+    if (!this.adopt(sessionId)) return undefined;
     const { notices, missed } = await this.catchUp.before(call);
+    // Read only now: a purge that the pull brought has deleted the marks, and their text must not come back.
+    const given = this.givenTo(sessionId) ?? { told: [], shown: [] };
     const ready = this.readyFor(call, notices);
     if (ready && JSON.stringify(ready.told) === JSON.stringify(given.told))
       return this.deliver(sessionId, undefined, missed, false);
@@ -80,10 +81,10 @@ export class SessionStart {
   }
 
   /** Takes what the shell printed for this session, if it did, into the session's marks. */
-  private adopt(sessionId: string): Given | undefined {
+  private adopt(sessionId: string): boolean {
     const given = this.notes.take(sessionId);
     if (given) this.remember(sessionId, given);
-    return given;
+    return given !== undefined;
   }
 
   private remember(sessionId: string, { told, shown }: Given): void {
