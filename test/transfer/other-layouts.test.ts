@@ -137,3 +137,22 @@ test("an ADR that was withdrawn since the last import is no longer in force afte
   expect(await shop.cpr("resume")).not.toContain("in cookies");
   expect(shop.read(".cpr/DECISIONS.log").match(/in cookies/g)).toHaveLength(1);
 });
+
+test("an ADR's status counts in a table and after a struck one, and a proposal is called one", async () => {
+  const shop = project({
+    "adr/1-mongo.md":
+      "# Move to Mongo\n\n| Field | Value |\n|---|---|\n| **Status** | ❌ Rejected |\n| Date | 2024-08-01 |\n",
+    "adr/2-soap.md": "# Offer SOAP\n\n| Date | Status |\n|---|---|\n| 2024-08-02 | Deprecated |\n",
+    "adr/3-graphql.md": "# Adopt GraphQL\n\n**Status:** ~~Accepted~~ Withdrawn\n",
+    "adr/4-kafka.md": "# Use Kafka\n\n## Status\n\nProposed\n",
+    "adr/5-redis.md": "# Use Redis\n\n## Status\n\n~~Rejected~~ Accepted\n",
+    "adr/6-cents.md":
+      "# Count in cents\n\nWe compared these.\n\n| Option | Status |\n|---|---|\n| Floats | Rejected |\n",
+  });
+  await shop.cpr("import", "adr");
+  expect((await shop.cpr("resume")).match(/ADR-.*/g)).toEqual([
+    "ADR-6: Count in cents",
+    "ADR-5: Use Redis",
+    "ADR-4: Use Kafka; status: proposed",
+  ]);
+});

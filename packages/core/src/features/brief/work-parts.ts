@@ -3,7 +3,7 @@ import { type Document, type Entry, fieldOf } from "../../model/documents/docume
 import { fieldName } from "../../model/documents/fields.ts";
 import { isAmong, othersThan, ownersOf } from "../../model/documents/owners.ts";
 import type { DocumentSchema } from "../../model/documents/schema.ts";
-import { decisionOf, supersededAmong } from "../../model/documents/schemas/decisions.ts";
+import { decisionOf, supersededAmong, tentativeStatus } from "../../model/documents/schemas/decisions.ts";
 import { labelOf, liveNotes, type NoteKind, noteDay, noteText } from "../../model/documents/schemas/notes.ts";
 import { TASK_STATUSES, taskStatus } from "../../model/documents/schemas/todo.ts";
 import { entryItem, withoutBullet } from "./entry-items.ts";
@@ -61,6 +61,7 @@ export function decisionPart({ entries }: Document, me: Me, whole: boolean, here
   const brief = (text: string | undefined): string | undefined => (text && !whole ? shorten(text, 160) : text);
   const items = inForce.map(({ entry, title, time, rationale }) => {
     const text = withDetails(title, {
+      status: tentativeStatus(entry),
       decision: brief(fieldOf(entry, "decision")),
       why: brief(rationale),
       ...(whole && {

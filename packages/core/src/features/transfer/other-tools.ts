@@ -3,7 +3,8 @@
 import { posix } from "node:path";
 import { withoutBom } from "../../base/files/read.ts";
 import { oneLine } from "../../base/wording.ts";
-import { outlineOf } from "../../model/documents/outline.ts";
+import { type Outline, outlineOf } from "../../model/documents/outline.ts";
+import { cellsOf } from "../../model/documents/table.ts";
 import { slugOf } from "../../model/spaces.ts";
 
 const ADR_FOLDER = /(?:^|\/)(?:adrs?|decisions|(?:architecture-)?decision-records)\/[^/]+$/i;
@@ -25,10 +26,21 @@ function withoutFrontMatter(text: string): { about: Record<string, string>; body
   return { about: Object.fromEntries(about), body: withoutBom(text).slice(whole.length) };
 }
 
+/** The status in a table of the record's own data, as a row or as the column of its only row. It precedes the prose. */
+function tabledStatus({ lines, blocks }: Outline): string | undefined {
+  const first = blocks.find(({ level }) => level === 0);
+  if (first?.type !== "table") return undefined;
+  const [head = [], , ...rows] = lines.slice(first.from, first.to).map(({ visible }) => cellsOf(visible));
+  const isLabel = (cell = ""): boolean => /^\W*status\W*$/i.test(cell);
+  if (rows.length === 1 && head.some(isLabel)) return rows[0]?.[head.findIndex(isLabel)];
+  return [head, ...rows].find((cells) => cells.length === 2 && isLabel(cells[0]))?.[1];
+}
+
 /** As one decision of a log: under a numbered heading, with its own headings below that. */
 export function adrAsDecision(path: string, text: string): string {
   const { about, body } = withoutFrontMatter(text);
-  const { lines, blocks } = outlineOf(body);
+  const outline = outlineOf(body);
+  const { lines, blocks } = outline;
   const top = blocks.find(({ level }) => level === 1);
   const name = posix.basename(path, ".md");
   const title = (top?.heading ?? about.title ?? name.replace(/[-_]/g, " ")).replace(/^(?:adr[-_ ]?)?\d+\W*/i, "");
@@ -37,7 +49,8 @@ export function adrAsDecision(path: string, text: string): string {
     kept.fill("", block.from, block.to);
     if (block !== top) kept[block.from] = `${"#".repeat(Math.min(6, Math.max(3, block.level + 1)))} ${block.heading}`;
   }
-  const fields = [about.status && `Status: ${about.status}`, about.date && `**Date:** ${about.date}`].filter(Boolean);
+  const status = about.status ?? tabledStatus(outline);
+  const fields = [status && `Status: ${status}`, about.date && `**Date:** ${about.date}`].filter(Boolean);
   return `## ADR-${Number(ADR_NAME.exec(posix.basename(path))?.[1])}: ${title}\n\n${[fields.join("\n"), kept.join("\n").trim()].filter(Boolean).join("\n\n")}\n`;
 }
 

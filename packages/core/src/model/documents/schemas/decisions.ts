@@ -9,6 +9,9 @@ import { BOILERPLATE, headedFields, labelledDecisions, plainDecisions } from "./
 const REASONED = /^\W*(?:rationale|decision|why|reason|alternatives?|status)\b[^:\n]{0,20}:/i;
 /** A line that stops in mid-sentence, so that a date on the next one is only where the text was wrapped. */
 const UNFINISHED = /(?:,|\s(?:on|by|in|at|of|to|the|and|or|is|was|from|since|until|before|after|between))\s*$/;
+const WITHDRAWN =
+  /^\W*(?:super[sc]eded|deprecated|rejected|reverted|obsolete|withdrawn|abandoned|declined|cancell?ed|retired|replaced by)/i;
+const TENTATIVE = /^\W*(proposed|draft|under review|deferred)\b(?!.*\b(?:accepted|approved)\b)/is;
 const LABEL = /:[*_]*\s*$/;
 
 /** The date that opens a paragraph or a list item, unless it belongs to the line above. */
@@ -124,6 +127,14 @@ export function decisionOf(entry: Entry): { title: string; time: string | undefi
   return { title: title || (below ?? ""), time: time ?? datedLine(fieldOf(entry, "date") ?? "")?.time, rationale };
 }
 
+/** Some strike a former status out, and write the new one after it. */
+const statusOf = (entry: Entry): string => fieldOf(entry, "status")?.replace(/~~.*?~~/g, "") ?? "";
+
+/** The word by which a decision says that it has not been made yet, if it does. */
+export function tentativeStatus(entry: Entry): string | undefined {
+  return TENTATIVE.exec(statusOf(entry))?.[1]?.toLowerCase();
+}
+
 /** The decisions that say they no longer hold, and those that a `Supersedes` line names by id or by title. */
 export function supersededAmong(entries: Entry[]): Set<Entry> {
   const named = new Map<string, Entry>();
@@ -141,7 +152,6 @@ export function supersededAmong(entries: Entry[]): Set<Entry> {
     return successor !== undefined && successor !== entry;
   };
   const withdrawn = (entry: Entry): boolean =>
-    Boolean(fieldOf(entry, "superseded by")) ||
-    /^\W*(?:superseded|deprecated|rejected|reverted|obsolete)/i.test(fieldOf(entry, "status") ?? "");
+    Boolean(fieldOf(entry, "superseded by")) || WITHDRAWN.test(statusOf(entry));
   return new Set(entries.filter((entry) => withdrawn(entry) || replaced(entry)));
 }
