@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { derive, type Provider } from "../../base/container.ts";
 import { currentBranch } from "../../base/places/checkout.ts";
 import type { Project } from "../../base/places/project.ts";
@@ -184,7 +183,7 @@ export const newBriefer: Provider<() => Briefer> = derive(
     place: Project,
   ) =>
     (): Briefer => {
-      const readings = new Readings(join(place.stateDir, "cache", "readings.json"));
+      const readings = new Readings(place.stateDir);
       const sources = reader("skip", readings);
       return new Briefer(
         sources,

@@ -5,9 +5,11 @@ import { wordsOf } from "../../model/documents/words.ts";
 import { forgettingsIn } from "../../model/edits/forgotten.ts";
 import type { Standpoint } from "../../model/lessons/score.ts";
 import { DECISIONS, FORGOTTEN, MEMORY, NOTES, PRIVATE_MEMORY, PROFILE, TODO } from "../../model/spaces.ts";
+import { stateDir } from "../context.ts";
 import { type EventLog, events } from "./event-log.ts";
 import { files, type MemoryFiles } from "./files.ts";
 import { type NewReader, newReader } from "./reader.ts";
+import { Readings } from "./readings.ts";
 
 const CURATED = [PROFILE, MEMORY, PRIVATE_MEMORY, DECISIONS, NOTES, TODO];
 /** How many of the latest events are checked for an entry that has since been deleted. */
@@ -21,6 +23,7 @@ export class LessonBars {
     private readonly files: MemoryFiles,
     private readonly newReader: NewReader,
     private readonly events: EventLog,
+    private readonly stateDir: string,
   ) {}
 
   /** Changes when they may have. */
@@ -37,7 +40,8 @@ export class LessonBars {
   }
 
   async read(): Promise<Pick<Standpoint, "curated" | "forgotten">> {
-    const reader = this.newReader();
+    // Usually one of them has changed, and the last brief has read the others.
+    const reader = this.newReader("skip", new Readings(this.stateDir));
     const documents = await Promise.all(CURATED.map((file) => reader.document(file)));
     const entries = documents.flatMap((document) => document.entries);
     const superseded = supersededAmong(documents[CURATED.indexOf(DECISIONS)]?.entries ?? []);
@@ -51,4 +55,4 @@ export class LessonBars {
   }
 }
 
-export const lessonBars: Provider<LessonBars> = provide(LessonBars, [files, newReader, events]);
+export const lessonBars: Provider<LessonBars> = provide(LessonBars, [files, newReader, events, stateDir]);

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { checksum } from "../../base/checksum.ts";
 import { type Cache, cached } from "../../base/files/cache.ts";
 import { fingerprint } from "../../base/files/read.ts";
@@ -23,9 +24,9 @@ export class Readings {
   private readonly used = new Map<string, Reading>();
   private learnt = false;
 
-  constructor(path: string) {
+  constructor(stateDir: string) {
     // Another build may find more secrets, whatever its version number.
-    this.cache = cached(path, [fingerprint(import.meta.filename)]);
+    this.cache = cached(join(stateDir, "cache", "readings.json"), [fingerprint(import.meta.filename)]);
     this.known = new Map(this.cache.value);
   }
 
