@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { claude, clientTest } from "../support/client/client.ts";
 import { PASSWORD, SIGNED_IN } from "../support/servers/git.ts";
@@ -87,6 +87,19 @@ test("a repository of one's own takes all three spaces, also with SHA-256 ids", 
   const desktop = box.machine("ana", "desktop", { ...SIGNED_IN, CPR_REMOTE: `git+${host.urlOf(name)}` }).project();
   await desktop.cpr("sync");
   expect(await desktop.cpr("resume", "--full")).toMatch(/^(?=.*An okapi)(?=.*Answer briefly)/s);
+});
+
+test("a repository of one's own on this machine is closed to other users, and the team's is not", async () => {
+  const { host, ana, dir } = await project();
+  const own = host.dirOf(host.create());
+  for (const each of [own, dir]) chmodSync(`${each}/objects`, 0o755);
+  ana.git("remote", "set-url", "origin", dir);
+  await ana.cpr("remember", "--private", "An okapi");
+  const refused = await ana.run(["sync"], { env: { CPR_REMOTE: `git+file://${dir}` } });
+  expect(refused.stderr).toContain("private memory never goes there");
+  await ana.cpr("remote", "set", `git+file://${own}`);
+  await ana.cpr("remote", "set", "git", "--team", "--yes");
+  expect([own, dir].map((each) => statSync(`${each}/objects`).mode & 0o777)).toEqual([0o700, 0o755]);
 });
 
 test("the project's repository is untouched, even from a git hook, and none of the user's hooks runs", async () => {

@@ -6,7 +6,7 @@ export type { FileChange } from "./base/files/changes.ts";
 export { filesMatching, matcher } from "./base/files/glob.ts";
 export { LockBusy, withLock } from "./base/files/lock.ts";
 export { isInside, pathFrom, realPath } from "./base/files/paths.ts";
-export { makeFolder, writeInPlace } from "./base/files/privacy.ts";
+export { closeToOthers, makeFolder, writeInPlace } from "./base/files/privacy.ts";
 export {
   changedSince,
   decodeText,

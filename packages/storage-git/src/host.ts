@@ -32,6 +32,7 @@ export class Host {
     endpoint: Endpoint,
     private readonly ref: string,
     patience: Patience | undefined,
+    private readonly beforePush?: () => void,
   ) {
     this.git = git.with([...endpoint.settings, ...SETTINGS, [`remote.${REMOTE}.fetch`, `+${ref}:${TIP}`]]);
     const whenSilent = "Check the address and your network, and that git can reach it without asking anything.";
@@ -63,6 +64,7 @@ export class Host {
   async push(commit: string, from: string | undefined, ...flags: string[]): Promise<void> {
     const plain = ["--progress", "--no-verify", "--no-signed", "--no-follow-tags", "--recurse-submodules=no"];
     const lease = `--force-with-lease=${this.ref}:${from ?? ""}`;
+    this.beforePush?.();
     await this.run(["push", ...plain, ...flags, lease, REMOTE, `${commit}:${this.ref}`]);
   }
 

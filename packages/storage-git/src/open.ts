@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { StorageAdapter, StorageOptions } from "@cpr-memory/core";
-import { approvedProjects, CprError, findHome, publicAddress } from "@cpr-memory/core/kit";
+import { approvedProjects, CprError, closeToOthers, findHome, publicAddress } from "@cpr-memory/core/kit";
 import { parseAddress } from "./address.ts";
 import { Cache } from "./cache.ts";
 import { gitEnvironment } from "./environment.ts";
@@ -10,7 +10,7 @@ import { explain } from "./errors.ts";
 import { Git } from "./git.ts";
 import { GitStorage } from "./git-storage.ts";
 import { Host } from "./host.ts";
-import { identityOf, locate } from "./location.ts";
+import { identityOf, type Location, locate } from "./location.ts";
 import { Mirror } from "./mirror.ts";
 import { type Endpoint, endpointAt, originOf } from "./origin.ts";
 import { type Projects, Readers } from "./readers.ts";
@@ -21,6 +21,13 @@ async function requireOrigin(git: Git, root: string | undefined): Promise<Endpoi
   throw new CprError(
     "Remote git: this clone has no origin. Add one with `git remote add origin URL`, or name the team's repository with `cpr remote set URL --team --local`.",
   );
+}
+
+/** Git leaves objects to the umask. The rest of a repository shows nothing of the memory. */
+function closeObjects({ transport, path }: Location): void {
+  if (transport !== "file") return;
+  const folders = [`${path}/.git`, path, `${path}.git`].map((each) => join(each, "objects"));
+  for (const folder of folders.filter(existsSync).slice(0, 1)) closeToOthers(folder);
 }
 
 export async function openGit(url: URL, options: StorageOptions): Promise<StorageAdapter> {
@@ -38,7 +45,9 @@ export async function openGit(url: URL, options: StorageOptions): Promise<Storag
   const { location } = endpoint;
   const name = named ? publicAddress(url) : `${publicAddress(url)} (${location.shown})`;
   const cache = new Cache(git, `${identityOf(location)} ${ref}`, closing.signal);
-  const host = new Host(cache.git, name, endpoint, ref, patience);
+  // Not sooner: a project's own repository is refused first, and must stay open to its team.
+  const beforePush = options.private ? () => closeObjects(location) : undefined;
+  const host = new Host(cache.git, name, endpoint, ref, patience, beforePush);
 
   const approved = Object.keys(approvedProjects(home)).filter(existsSync);
   const projects: Projects = {
