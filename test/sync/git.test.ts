@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { claude, clientTest } from "../support/client/client.ts";
 import { PASSWORD, SIGNED_IN } from "../support/servers/git.ts";
@@ -167,6 +167,15 @@ test("a purge starts the ref anew, and leaves the text in no machine's cache", a
     expect(textIn(caches(member)[0], true)).not.toContain("Nightjar");
     expect(member.read(".cpr/MEMORY.md")).toMatch(/whole cents.*on the train/s);
   }
+});
+
+test("a purge after leaving the team deletes this machine's copy of its ref", async () => {
+  const { ana } = await team();
+  const [cache] = caches(ana);
+  await ana.cpr("remote", "unset", "--team");
+  expect(textIn(cache, true)).toContain("whole cents");
+  await ana.cpr("purge", "whole cents", "--yes");
+  expect(existsSync(cache)).toBe(false);
 });
 
 test("a host that refuses a rewrite leaves the purge undone until it allows one", async () => {

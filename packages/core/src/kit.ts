@@ -23,7 +23,7 @@ export { branchHistory } from "./base/places/branch-history.ts";
 export { type Checkout, checkoutAround, isTopOf, linkedWorktrees } from "./base/places/checkout.ts";
 export { git } from "./base/places/git.ts";
 export { isGit, isOverSsh, ORIGIN_SCHEME, repositoryPath, SCP_SCHEME } from "./base/places/git-address.ts";
-export { approvedProjects, findHome } from "./base/places/home.ts";
+export { approvedProjects, findHome, gitCaches } from "./base/places/home.ts";
 export { findProject, otherCheckouts, ownSubmodules, type Project } from "./base/places/project.ts";
 export { timestamp, toMinute } from "./base/time.ts";
 export { VERSION } from "./base/version.ts";

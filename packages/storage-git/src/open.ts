@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { StorageAdapter, StorageOptions } from "@cpr-memory/core";
-import { approvedProjects, CprError, closeToOthers, findHome, publicAddress } from "@cpr-memory/core/kit";
+import { approvedProjects, CprError, closeToOthers, findHome, gitCaches, publicAddress } from "@cpr-memory/core/kit";
 import { parseAddress } from "./address.ts";
 import { Cache } from "./cache.ts";
 import { gitEnvironment } from "./environment.ts";
@@ -34,7 +34,7 @@ export async function openGit(url: URL, options: StorageOptions): Promise<Storag
   const { env, root, patience, snapshot = false } = options;
   const { location: named, ref } = parseAddress(url);
   const home = findHome(env);
-  const caches = join(home.stateDir, "git");
+  const caches = gitCaches(home);
   mkdirSync(caches, { recursive: true, mode: 0o700 });
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);

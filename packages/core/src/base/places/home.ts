@@ -29,6 +29,9 @@ export function findHome(env: Environment): Home {
   };
 }
 
+/** Holds this machine's copy of each git remote. */
+export const gitCaches = (home: Home): string => join(home.stateDir, "git");
+
 type Approvals = Record<string, { project?: string; remote?: string; plugins: string[] }>;
 
 /** The terms of every approved project on this machine, by the path of its main root. Undefined if the list is damaged. */

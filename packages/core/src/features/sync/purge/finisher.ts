@@ -4,7 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import { isExpected, messageOf } from "../../../base/errors.ts";
 import { removeLeftovers } from "../../../base/files/write.ts";
 import { publicAddress } from "../../../base/places/address.ts";
-import type { Home } from "../../../base/places/home.ts";
+import { isGit } from "../../../base/places/git-address.ts";
+import { gitCaches, type Home } from "../../../base/places/home.ts";
 import type { Purge } from "../../../model/commits/commit.ts";
 import type { MemoryFiles } from "../../../workspace/memory/files.ts";
 import type { FailureLog } from "../../../workspace/state/failure-log.ts";
@@ -95,6 +96,9 @@ export class PurgeFinisher {
     });
     await this.files.locked(route.space, () => removeLeftovers(this.files.folder(route.space)));
     await this.elsewhere.dropIndex();
+    // A git remote that is in use clears its own copy and the idle ones. Without one, a former team's would stay.
+    if (route.space === "shared" && !this.remotes.routes().some(({ url }) => isGit(url)))
+      rmSync(gitCaches(this.home), { recursive: true, force: true, maxRetries: 3 });
   }
 
   /** The user's own places that this space synced to before its present remote. */
