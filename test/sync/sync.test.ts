@@ -1,5 +1,6 @@
 import { cpSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { behindProxy, useBackend } from "../support/backends.ts";
 import { Folder } from "../support/sandbox.ts";
 import { sandbox } from "../support/setup.ts";
 import { filesUnder, holding, syncInTurn, teammate, twoMachines } from "./machines.ts";
@@ -171,6 +172,8 @@ describe("remotes", () => {
 });
 
 describe("by itself", () => {
+  const redis = useBackend("redis");
+
   test("an edit reaches another machine's next session, which is told once who changed what", async () => {
     const { laptop, desktop } = twoMachines({}, { CPR_SYNC_AUTO: "true", CPR_SYNC_INTERVAL: "0" });
     await laptop.cpr("todo", "add", "Add refunds");
@@ -183,6 +186,23 @@ describe("by itself", () => {
     }
     expect(briefs[1]).toContain("Add refunds");
     expect(briefs.filter((brief) => brief.includes("ana@laptop: .cpr/TODO.md"))).toHaveLength(1);
+  });
+
+  test("what a slow remote brings after the start comes with a prompt, once", async () => {
+    const box = sandbox();
+    const { proxy, url } = await behindProxy(redis().remote());
+    const on = (name: string, env = {}) => box.machine("ana", name, { CPR_REMOTE: url, ...env }).project();
+    const [laptop, desktop] = [on("laptop"), on("desktop", { CPR_SYNC_AUTO: "true", CPR_SYNC_INTERVAL: "0" })];
+    await laptop.cpr("todo", "add", "Add refunds");
+    await laptop.cpr("sync");
+    proxy.delayMs = 1600;
+    expect((await desktop.hook("SessionStart", { source: "startup" })).context).toContain("under way");
+    proxy.delayMs = 0;
+    await desktop.idle();
+    const prompt = async () => (await desktop.hook("UserPromptSubmit", { prompt: "Go on" })).context ?? "";
+    expect(await prompt()).toMatch(/what changed.*Add refunds/s);
+    expect(await prompt()).toBe("");
+    await desktop.idle();
   });
 
   test("a burst of edits makes few commits", async () => {

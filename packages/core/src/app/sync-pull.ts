@@ -10,6 +10,9 @@ import { settings } from "../workspace/context.ts";
 import { files, type MemoryFiles } from "../workspace/memory/files.ts";
 import { type Background, background } from "../workspace/state/background.ts";
 
+/** `under way` had not ended by the deadline. */
+export type PullState = "current" | "under way" | "behind";
+
 /** The pull at a session's start. */
 export class SessionPull {
   constructor(
@@ -20,27 +23,29 @@ export class SessionPull {
   ) {}
 
   /**
-   * Pulls, and resolves within the deadline to whether the memory may be behind. The pull runs in a process of its own,
+   * Pulls, and resolves within the deadline to how things stand. The pull runs in a process of its own,
    * which is left to finish if the deadline passes, so nothing keeps the caller alive or is cut off half-way.
    */
-  async within(deadlineMs: number): Promise<boolean> {
+  async within(deadlineMs: number): Promise<PullState> {
     const routes = this.routes.orProblem();
-    if (typeof routes === "string") return true;
+    if (typeof routes === "string") return "behind";
     const active = routes.filter(({ paused }) => !paused);
     const paused = active.length < routes.length;
-    if (active.every((route) => this.isCurrent(route, readStatus(syncDirOf(this.files, route.space))))) return paused;
+    if (active.every((route) => this.isCurrent(route, readStatus(syncDirOf(this.files, route.space)))))
+      return paused ? "behind" : "current";
 
     const started = performance.now();
     const child = await this.background.run(["sync", "--news"]);
-    const failed = await new Promise<boolean>((resolve) => {
-      const timer = setTimeout(resolve, deadlineMs - (performance.now() - started), true);
+    const state = await new Promise<PullState>((resolve) => {
+      const timer = setTimeout(resolve, deadlineMs - (performance.now() - started), "under way");
       const finish = (code: unknown): void => {
         clearTimeout(timer);
-        resolve(code !== 0);
+        resolve(code === 0 ? "current" : "behind");
       };
       child.on("exit", finish).on("error", finish);
     });
-    return failed || SPACES.some((space) => readStatus(syncDirOf(this.files, space)).problems.length > 0);
+    const isPartial = SPACES.some((space) => readStatus(syncDirOf(this.files, space)).problems.length > 0);
+    return state === "current" && isPartial ? "behind" : state;
   }
 
   /** Only the default store is looked at from here: any other folder may be on a drive that hangs. */

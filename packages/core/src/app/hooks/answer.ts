@@ -54,11 +54,13 @@ export class Hooks {
     return answers.filter(Boolean).join("\n\n") || undefined;
   }
 
-  /** The shell prints a ready brief without catching up. The first prompt does that, or else the worker. */
+  /** The shell prints a ready brief without catching up. The first prompt does that, or else the worker. A slow pull's news also comes with a prompt. */
   private async afterShellStart(call: HookCall): Promise<string | undefined> {
     const { type, sessionId } = call.event;
-    if (!this.approval.approved || !this.notes.isOpen(sessionId)) return undefined;
-    if (type === "prompt") return (await this.start()).changes(call);
+    if (!this.approval.approved) return undefined;
+    const isOpen = this.notes.isOpen(sessionId);
+    if (type === "prompt" && (isOpen || this.notes.awaitsPull(sessionId))) return (await this.start()).changes(call);
+    if (!isOpen) return undefined;
     if (type === "turn-end" || type === "session-end") await this.background.handOver({ type: "catch-up" });
     return undefined;
   }

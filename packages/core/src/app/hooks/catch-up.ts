@@ -1,12 +1,13 @@
 import { type Provider, provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
 import { counted } from "../../base/wording.ts";
+import { type StartNotes, startNotes } from "../../features/brief/ready/start-notes.ts";
 import { type Capture, capture } from "../../features/capture/capture.ts";
 import type { Settings } from "../../model/settings.ts";
 import { settings } from "../../workspace/context.ts";
 import { type DisabledSessions, disabledSessions } from "../../workspace/state/disabled.ts";
 import { type FailureLog, failures } from "../../workspace/state/failure-log.ts";
-import { type SessionPull, sessionPull } from "../sync-pull.ts";
+import { type PullState, type SessionPull, sessionPull } from "../sync-pull.ts";
 import type { HookCall } from "./answer.ts";
 
 /** How long a start waits for capture, its own or a worker's. The worker finishes what is left. */
@@ -15,7 +16,10 @@ const CAPTURE_MS = 2500;
 const CAUGHT_UP_NOW = 3;
 const PULL_MS = 1500;
 const UNSAVED = "This session once ran with CPR_DISABLED, so none of it is saved. A new session will be.";
-const BEHIND = "Sync did not finish in time or failed, so this may be behind what other machines have. Run `cpr sync`.";
+const PULL_NOTICES: Partial<Record<PullState, string>> = {
+  "under way": "A sync is under way, so this may be behind other machines. What it brings follows with a later prompt.",
+  behind: "Sync did not complete, so this may be behind what other machines have. Run `cpr sync`.",
+};
 
 /** `missed` is undefined if capture failed or ran out of time. */
 function captureNotice(missed: number | undefined): string | undefined {
@@ -41,13 +45,16 @@ export class CatchUp {
     private readonly pull: SessionPull,
     private readonly failures: FailureLog,
     private readonly disabled: DisabledSessions,
+    private readonly notes: StartNotes,
   ) {}
 
   async before(call: HookCall): Promise<CaughtUp> {
     const { event, protocol } = call;
     // An agent with a short deadline gets a brief that may be behind, rather than none.
     const patience = (protocol.deadlines?.[event.type] ?? Number.POSITIVE_INFINITY) / 3;
-    const pulling = this.settings.sync.auto && this.pull.within(Math.min(PULL_MS, patience)).catch(() => true);
+    const pulling = this.settings.sync.auto
+      ? this.pull.within(Math.min(PULL_MS, patience)).catch((): PullState => "behind")
+      : "current";
     const late = new Promise<undefined>((resolve) =>
       setTimeout(resolve, Math.min(CAPTURE_MS, patience), undefined).unref(),
     );
@@ -55,10 +62,12 @@ export class CatchUp {
       this.failures.add("capture", messageOf(error));
       return undefined;
     });
+    const pulled = await pulling;
+    if (pulled === "under way") this.notes.awaitPull(event.sessionId);
     const notices = [
       captureNotice(missed),
       this.disabled.has(event.sessionId) ? UNSAVED : undefined,
-      (await pulling) ? BEHIND : undefined,
+      PULL_NOTICES[pulled],
     ];
     return { notices: notices.filter((notice) => notice !== undefined), missed: missed !== 0 };
   }
@@ -84,4 +93,5 @@ export const catchUp: Provider<CatchUp> = provide(CatchUp, [
   sessionPull,
   failures,
   disabledSessions,
+  startNotes,
 ]);

@@ -45,11 +45,13 @@ export class SessionStart {
     return this.deliver(sessionId, telling, missed, this.settings.sync.auto);
   }
 
-  /** For the first prompt after the shell's start: what catching up adds to the ready brief. */
+  /** For a prompt: what catching up adds to the ready brief, or what a slow pull has since brought. */
   async changes(call: HookCall): Promise<string | undefined> {
     const { sessionId, cwd } = call.event;
-    if (!this.adopt(sessionId)) return undefined;
-    const { notices, missed } = await this.catchUp.before(call);
+    const isFirst = this.adopt(sessionId);
+    if (!isFirst && !this.notes.awaitsPull(sessionId)) return undefined;
+    if (!isFirst) this.notes.lookedForPull(sessionId);
+    const { notices, missed } = isFirst ? await this.catchUp.before(call) : { notices: [], missed: false };
     // Read only now: a purge that the pull brought has deleted the marks, and their text must not come back.
     const given = this.givenTo(sessionId) ?? { told: [], shown: [] };
     const ready = this.readyFor(call, notices);
@@ -58,7 +60,7 @@ export class SessionStart {
     const { replyLimit, replyUnit } = call.protocol;
     const options = { reader: sessionId, notices, cwd, room: call.protocol };
     const telling = await (await this.teller()).tell(options, given, { replyLimit: replyLimit - REMINDERS, replyUnit });
-    return this.deliver(sessionId, telling, missed, this.settings.sync.auto);
+    return this.deliver(sessionId, telling, missed, isFirst && this.settings.sync.auto);
   }
 
   /** Also has the worker leave the next one ready here. */

@@ -16,6 +16,7 @@ export interface Given {
 /** The shell answers only a session whose id has none but these, which are safe in a file's name. */
 export const ID_CHARACTERS = "A-Za-z0-9_-";
 const PLAIN_ID = new RegExp(`^[${ID_CHARACTERS}]+$`);
+const SLOW_PULL_MS = 30_000;
 
 /** The notes that the shell and Node leave each other about a session's start. Each name ends in the session's id. */
 export class StartNotes {
@@ -40,6 +41,21 @@ export class StartNotes {
   /** Whether the shell answered this session's start, and nothing has caught up since. */
   isOpen(sessionId: string): boolean {
     return PLAIN_ID.test(sessionId) && existsSync(this.givenPrefix + sessionId);
+  }
+
+  /** Notes that the session's brief went out before its pull had ended. */
+  awaitPull(sessionId: string): void {
+    this.marks.write(sessionId, "pull", Date.now());
+  }
+
+  awaitsPull(sessionId: string): boolean {
+    return typeof this.marks.read(sessionId, "pull") === "number";
+  }
+
+  /** Call it before looking for what the pull brought. While the pull may still be running, the next prompt looks again. */
+  lookedForPull(sessionId: string): void {
+    const age = Math.abs(Date.now() - (this.marks.read<number>(sessionId, "pull") ?? 0));
+    if (!(age < SLOW_PULL_MS)) this.marks.write(sessionId, "pull", false);
   }
 
   /** What the shell printed. Of parallel hooks only one gets it. */
