@@ -191,8 +191,8 @@ describe("settings", () => {
       .repository({ [name]: text, "src/package.json": { devDependencies: { cpr: "3" } } });
     await at(shop, "src").cpr("trust");
     await shop.cpr("remote", "set", "--team", shop.machine.path("team"), "--yes");
-    expect((await shop.json("trust")).remote).toBe(shop.machine.path("team"));
-    expect(shop.read(name).replace(/,?\s*"?remote"?: "\/[^"]*"/, "")).toBe(text);
+    expect((await shop.json("trust")).remote).toBe("../team");
+    expect(shop.read(name).replace(/,?\s*"?remote"?: "\.\.\/team"/, "")).toBe(text);
   });
 
   test("are never taken from a script", async () => {
