@@ -47,6 +47,21 @@ test("after init --global, a project gets only Cursor's rule", async () => {
   expect([project.machine.home.exists(MCP), project.exists(MCP), project.exists(RULE)]).toEqual([true, false, true]);
 });
 
+test("where git tracks mcp.json, the user's file has the server until the last project leaves", async () => {
+  const own = '{ "mcpServers" : {} }';
+  const project = repository({ [MCP]: own });
+  project.git("add", MCP);
+  const home = project.machine.home.write({ [MCP]: own });
+  const other = project.machine.repository({}, "other");
+  for (const each of [project, other]) await each.cpr("init");
+  expect(project.read(MCP)).toBe(own);
+  await project.cpr("doctor");
+  await project.cpr("uninstall");
+  await other.cpr("doctor");
+  await other.cpr("uninstall");
+  expect(home.read(MCP)).toBe(own);
+});
+
 test("Claude Code's hooks, when Cursor runs them, say nothing, save nothing and log no failure", async () => {
   const project = sandbox().machine().repository();
   await project.cpr("init");

@@ -29,7 +29,7 @@ test("the doctor names the settings that turn cpr off", async () => {
   const project = repository();
   await project.cpr("init");
   const settings = { hooksConfig: { enabled: false, disabled: ["cpr"] }, mcp: { allowed: ["db"], excluded: ["cpr"] } };
-  project.machine.home.write({ ".gemini/settings.json": settings });
+  project.write({ ".gemini/settings.json": settings });
   const { stdout } = await project.run(["doctor"]);
   for (const part of ["hooksConfig.enabled", "/hooks enable cpr", "mcp.allowed", "mcp.excluded"]) {
     expect(stdout).toContain(part);
@@ -43,15 +43,26 @@ test("the doctor says when Gemini CLI writes sessions that cpr cannot read", asy
   expect((await project.run(["doctor"])).stdout).toMatch(/Gemini CLI's latest session gives cpr nothing.* 1 record/);
 });
 
-test("init warns of settings that git tracks, and after --global a project needs none", async () => {
+test("all goes in the user's settings, which get their text back when the last project leaves", async () => {
   const project = repository({ ".gemini/settings.json": "{}\n" });
   project.git("add", ".gemini");
-  const { stdout, stderr } = await project.run(["init"]);
-  expect(stdout + stderr).toContain("Git tracks");
-  await project.cpr("uninstall");
-  await project.cpr("init", "--global", "--yes");
-  await project.cpr("init");
+  const { home } = project.machine;
+  const own = home.write({ ".gemini/settings.json": '{ "ui" : {} }' }).snapshot(".gemini");
+  const other = project.machine.repository({}, "other");
+  for (const each of [project, other]) await each.cpr("init");
   expect(project.snapshot(".gemini")).toEqual({ "settings.json": "{}\n" });
+  expect(home.exists(".gemini/trustedFolders.json")).toBe(false);
+  expect((await project.run(["uninstall"])).stderr).toContain("other projects need them");
+  expect(home.read(".gemini/settings.json")).toContain("hook gemini");
+  await other.cpr("uninstall");
+  expect(home.snapshot(".gemini")).toEqual(own);
+});
+
+test("what --global installed outlasts every project", async () => {
+  const project = repository();
+  for (const flags of [[], ["--global"], []]) await project.cpr("init", ...flags);
+  await project.cpr("uninstall");
+  expect(project.machine.home.read(".gemini/settings.json")).toContain("hook gemini");
 });
 
 test("tokens counts what Gemini CLI loads", async () => {

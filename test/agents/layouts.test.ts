@@ -4,7 +4,7 @@ import { TestProject } from "../support/sandbox.ts";
 import { sandbox } from "../support/setup.ts";
 
 const AGENTS = ["codex", "gemini", "opencode"].flatMap((name) => ["--agent", name]);
-const FILES = [".codex/hooks.json", ".codex/config.toml", ".gemini/settings.json", ".opencode/plugins/cpr.ts"];
+const FILES = [".codex/hooks.json", ".codex/config.toml", ".opencode/plugins/cpr.ts"];
 
 function committed(name: string, machine = sandbox().machine()) {
   const repository = machine.repository({}, name);
@@ -34,7 +34,7 @@ test("doctor names a submodule that is left out, init reaches it, and uninstall 
   const shop = committed("shop");
   await shop.cpr("init", ...AGENTS);
   shop.git("-c", "protocol.file.allow=always", "submodule", "add", committed("lib", shop.machine).dir, "vendor/lib");
-  expect(await leftOut(shop)).toEqual(["Codex", "Gemini CLI", "OpenCode"]);
+  expect(await leftOut(shop)).toEqual(["Codex", "OpenCode"]);
   await shop.cpr("init", ...AGENTS);
   expect(filesIn(shop, "vendor/lib")).toEqual(FILES);
   expect(await leftOut(shop)).toEqual([]);
@@ -49,7 +49,7 @@ test("init reaches each worktree of a bare repository, and doctor names a later 
   await first.cpr("init", ...AGENTS);
   expect(filesIn(second)).toEqual(FILES);
   expect(second.git("status", "--porcelain")).toBe("");
-  expect(await leftOut(worktree("third"))).toEqual(["Codex", "Gemini CLI", "OpenCode"]);
+  expect(await leftOut(worktree("third"))).toEqual(["Codex", "OpenCode"]);
   await first.cpr("uninstall");
   expect(Object.keys(second.snapshot())).toEqual([".git"]);
 });
@@ -60,4 +60,13 @@ codexTest.each(["shop.git", "shop/.bare"])("Codex finds the hooks in another wor
   await trustInCodex(second);
   expect(second.machine.home.read(".codex/config.toml").match(/trusted_hash/g)).toHaveLength(8);
   expect(await second.run(["doctor"])).toMatchObject({ code: 0 });
+});
+
+test("doctor names an agent that came after init, and still passes", async () => {
+  const shop = committed("shop");
+  await shop.cpr("init", "--agent", "claude-code");
+  expect(await shop.cpr("doctor")).not.toContain("Codex");
+  shop.machine.home.write({ ".codex/config.toml": "" });
+  expect(await shop.cpr("doctor")).toMatch(/warning +hooks +Codex .*`cpr init --agent codex`/);
+  expect(await shop.cpr("status")).not.toContain("Codex");
 });

@@ -37,3 +37,20 @@ test("the plugin keeps one cpr for all reminders, starts another if that is kill
   await vi.waitFor(() => expect(() => process.kill(servers()[1], 0)).toThrow(), 10_000);
   await shop.idle();
 });
+
+test.each([
+  [{ ".config/cprrc.yaml": "project: shop\n" }, true],
+  [{ "package.json": { cpr: { project: "shop" } } }, true],
+  [{ "package.json": { dependencies: { cpr: "3" } } }, false],
+])("when cpr is gone, a session below %j is told that memory is off: %s", async (files, told) => {
+  const shop = sandbox().machine().repository();
+  await shop.cpr("init", "--agent", "opencode");
+  const { machine } = shop;
+  machine.write({ "plugin.ts": shop.read(".opencode/plugins/cpr.ts").replace('"/bin/sh"', '"/gone/sh"') });
+  const directory = machine.repository(files, "other").path("src");
+  const { Cpr } = await import(machine.path("plugin.ts"));
+  const plugin = await Cpr({ directory, client: { session: { get: async () => ({}) } } });
+  const system = [];
+  await plugin["experimental.chat.system.transform"]({ sessionID: "ses_1" }, { system });
+  expect(system.join().includes("memory is off")).toBe(told);
+});

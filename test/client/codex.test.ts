@@ -2,7 +2,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect } from "vitest";
 import { codex, codexApp, codexTest, patch, shell, tool, trustInCodex } from "../support/clients/codex.ts";
-import { CPR, type TestProject } from "../support/sandbox.ts";
+import { CPR, TestProject } from "../support/sandbox.ts";
 import { sandbox } from "../support/setup.ts";
 
 const FILES = {
@@ -183,3 +183,17 @@ codexTest.for(["paginated", "legacy"])(
     expect(fork).not.toMatch(/Run the test|Use cents|TotalError/);
   },
 );
+
+codexTest("outside git, a session is briefed once in a subfolder and once at the top", async () => {
+  const machine = sandbox().machine();
+  const notes = new TestProject(machine.path("notes"), machine).write(FILES);
+  await notes.cpr("init", "--agent", "codex");
+  await notes.cpr("remember", "Prices are in cents");
+  await trustInCodex(notes);
+  await notes.cpr("doctor");
+  for (const cwd of ["src", "."]) {
+    const { turns } = await codex(notes, "Hello", { cwd, args: ["--skip-git-repo-check"], replies: [{ text: "Hi." }] });
+    await notes.idle();
+    expect(turns[0].text.split("Prices are in cents")).toHaveLength(2);
+  }
+});

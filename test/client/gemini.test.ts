@@ -110,3 +110,22 @@ geminiTest(
   },
   300_000,
 );
+
+geminiTest(
+  "Gemini CLI started in a subfolder is briefed once and has the tools, and elsewhere gets no memory",
+  async () => {
+    const project = sandbox().machine().repository({ "src/total.js": "" });
+    await project.cpr("init", "--agent", "gemini");
+    await project.cpr("remember", "Prices are in cents");
+    const { turns } = await gemini(project, "Say hello.", { cwd: "src", replies: [{ text: "Hello." }] });
+    await project.idle();
+    expect(count(turns[0].text, "Prices are in cents")).toBe(1);
+    expect(turns[0].tools).toContain("mcp_cpr_search");
+
+    const other = project.machine.repository({}, "other");
+    const elsewhere = await gemini(other, "Say hello.", { replies: [{ text: "Hello." }] });
+    expect(elsewhere.turns[0].text).not.toContain("cpr memory");
+    expect(other.git("status", "--porcelain", "--ignored")).toBe("");
+  },
+  300_000,
+);

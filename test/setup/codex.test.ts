@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { codexId, Rollout } from "../support/codex-rollout.ts";
 import { TestProject } from "../support/sandbox.ts";
@@ -68,6 +68,27 @@ test.each([
   const shop = repository({ ".codex/config.toml": text });
   expect(await shop.run(["init"])).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
   expect(shop.snapshot()).toEqual({ ".codex/config.toml": text });
+});
+
+test("outside git the user's settings stand in for subfolders, until the last such project goes", async () => {
+  const shop = repository();
+  const { machine } = shop;
+  const own = machine.home.snapshot(".codex");
+  const [notes, drafts] = ["notes", "drafts"].map((name) => new TestProject(machine.path(name), machine));
+  await notes.cpr("init");
+  machine.home.write({ ".codex/hooks.json": {} });
+  expect(said(await notes.run(["doctor"]))).toMatch(/error .*outside git.*subfolder/);
+  rmSync(machine.home.path(".codex/hooks.json"));
+  for (const each of [notes, drafts, shop]) await each.cpr("init");
+  expect(machine.home.read(".codex/config.toml")).toMatch(/^(?!.*trust).*mcp_servers\.cpr/s);
+  for (const each of [notes, shop]) {
+    expect(each.exists(".codex/skills/cpr-resume/SKILL.md")).toBe(true);
+    expect(said(await each.run(["doctor"]))).not.toMatch(/subfolder|skills twice|out of date/);
+  }
+  await notes.cpr("uninstall");
+  expect(machine.home.read(".codex/hooks.json")).toContain("hook codex");
+  await drafts.cpr("uninstall");
+  expect(machine.home.snapshot(".codex")).toEqual(own);
 });
 
 test("a worktree is told that it needs its own init, and uninstall clears them all", async () => {

@@ -68,7 +68,7 @@ test("a folder that two machines share works on both, and every agent's entries 
   const first = box.machine("ana", "laptop").repository();
   const second = new TestProject(first.dir, box.machine("ana", "desktop"));
   await initFrom(new Folder(first.machine.path("tools")), first, "", ...AGENTS);
-  const entries = () => [SETTINGS, ".codex/hooks.json", ".gemini/settings.json"].map((file) => first.read(file));
+  const entries = () => [SETTINGS, ".codex/hooks.json"].map((file) => first.read(file));
   const before = entries();
   await second.cpr("init", "--yes", ...AGENTS);
   expect(entries()).toEqual(before);
@@ -76,12 +76,21 @@ test("a folder that two machines share works on both, and every agent's entries 
     expect((await fire(project)).stdout).toContain(RULE);
     await project.idle();
   }
-  const { command, args } = settingsOf(second, ".gemini/settings.json").mcpServers.cpr;
+  const { command, args } = settingsOf(second.machine.home, ".gemini/settings.json").mcpServers.cpr;
   const input = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" })}\n`;
   const server = await runProcess(command, args, { cwd: second.dir, env: second.machine.env, input });
   expect(JSON.parse(server.stdout)).toMatchObject({ id: 1, result: {} });
   for (const project of [second, first]) await project.cpr("uninstall");
   expect([".claude", ".codex", ".gemini", ".opencode"].filter((name) => existsSync(first.path(name)))).toEqual([]);
+});
+
+test("a project's own copy of cpr does not take over the user's settings", async () => {
+  const machine = sandbox().machine();
+  await machine.repository({}, "other").cpr("init", "--agent", "gemini");
+  const before = machine.home.snapshot(".gemini");
+  const project = machine.repository();
+  await initFrom(new Folder(project.path("tools")), project, "", "--agent", "gemini");
+  expect(machine.home.snapshot(".gemini")).toEqual(before);
 });
 
 test("init moves entries that hold paths over, in their places", async () => {

@@ -15,7 +15,7 @@ export function startCommand(project: TestProject, agent: string): string {
     return `exec ${commandLine(JSON.parse(launcher), "hook", agent)}`;
   }
   const [file, event] = STARTS[agent];
-  return JSON.parse(project.read(file)).hooks[event][0].hooks[0].command;
+  return JSON.parse((agent === "gemini" ? project.machine.home : project).read(file)).hooks[event][0].hooks[0].command;
 }
 
 /** Whether the shell printed a ready brief for this session, which has had no prompt yet. */

@@ -2,11 +2,13 @@ import { dirname, join } from "node:path";
 import type { AgentSetup, Environment } from "@cpr-memory/core";
 import {
   addServer,
+  Dependents,
   error,
   git,
   gitExclude,
   gone,
   type Inspection,
+  type InstallOptions,
   type Launcher,
   ownFileChanges,
   type Project,
@@ -18,6 +20,7 @@ import {
   type SetupPlan,
   type SetupTarget,
   serverLauncher,
+  sharedLauncher,
   warning,
 } from "@cpr-memory/core/kit";
 import { configDir } from "./paths.ts";
@@ -39,24 +42,37 @@ function serverChanges(path: string, receiptsDir: string, launcher: Launcher | u
   return file.changes({ about: "the MCP server", within: dirname(dirname(path)) });
 }
 
-/** Installs cpr, or takes it out if there is no `launcher`. */
-function plan(target: SetupTarget, launcher: Launcher | undefined, env: Environment): SetupPlan {
+/** The server in the user's file, where it stays for as long as `--global` or any project needs it. */
+function forUser(target: SetupTarget, options: InstallOptions | undefined, env: Environment): SetupPlan["changes"] {
+  const [path, dependents] = [userFile(env), new Dependents(target.receiptsDir, "cursor")];
+  if (options) dependents.join(target, launcherAt(path) !== undefined);
+  const server =
+    options || dependents.leave(target)
+      ? serverChanges(path, target.receiptsDir, options && sharedLauncher(options, launcherAt(path)))
+      : [];
+  return [...server, dependents.change()].filter(({ before, after }) => before !== after);
+}
+
+/** Installs cpr, or takes it out if there are no `options`. */
+function plan(target: SetupTarget, options: InstallOptions | undefined, env: Environment): SetupPlan {
   const { scope, project, receiptsDir } = target;
-  const forUser = (): SetupPlan["changes"] => serverChanges(userFile(env), receiptsDir, launcher);
   if (scope === "user" || !project) {
     const remark = `Cursor reads rule files only from a project. \`${MEND}\` writes the one that calls resume.`;
-    return { changes: forUser(), remarks: launcher ? [remark] : [] };
+    return { changes: forUser(target, options, env), remarks: options ? [remark] : [] };
   }
 
   const { root, checkout } = project;
-  const [path, rule, wanted] = [projectFile(project), ruleIn(root), launcher !== undefined];
-  // After `--global`, a project needs only the rule.
-  const served = wanted && !launcherAt(path) && launcherAt(userFile(env)) && forUser().length === 0;
-  const server = served ? [] : serverChanges(path, receiptsDir, launcher);
+  const [path, rule, wanted] = [projectFile(project), ruleIn(root), options !== undefined];
+  const tracked = wanted && Boolean(git(root, ["ls-files", "--", path]));
+  // Where the user's file has this server already, a project needs only the rule.
+  const served = options && !launcherAt(path) && launcherAt(userFile(env))?.join() === options.launcher.join();
+  const server = [
+    ...(tracked || served ? [] : serverChanges(path, receiptsDir, options?.launcher)),
+    ...(tracked || served || !wanted ? forUser(target, options, env) : []),
+  ];
   const remarks = wanted && rule.foreign ? [`${rule.path} is yours, and stays.`] : [];
-  if (wanted && server.length > 0 && git(root, ["ls-files", "--", path])) {
-    const instead = `To keep it as it was, run \`cpr uninstall --agent cursor\`, \`${MEND} --global\` and \`${MEND}\`.`;
-    remarks.push(`Git tracks ${path}, and cpr's entry is for this machine. Do not commit it. ${instead}`);
+  if (tracked && launcherAt(path)) {
+    remarks.push(`Git tracks ${path}, whose server "${SERVER}" is for one machine and hides yours. Remove that entry.`);
   }
   const untracked = (top: string): string[] => [path, rule.path].map((each) => `/${pathFrom(top, each)}`);
   const changes = [
@@ -86,7 +102,7 @@ function inspect(project: Project, env: Environment): Inspection {
 
 export function agentSetup(env: Environment): AgentSetup {
   return {
-    install: (target, { launcher }) => plan(target, launcher, env),
+    install: (target, options) => plan(target, options, env),
     uninstall: (target) => plan(target, undefined, env),
     inspect: (project) => inspect(project, env),
     consents: () => [

@@ -1,7 +1,7 @@
 // Connects OpenCode to cpr, which keeps this project's memory. Take it out with `cpr uninstall`.
 // It runs inside the client, where an exception fails the user's prompt, so no hook here may throw.
 import { type ChildProcessByStdio, spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 
@@ -10,6 +10,8 @@ interface Settings {
   launcher: [string, ...string[]];
   /** A folder that holds the skill, and a `cpr` command for the agent's shell. */
   extras: string;
+  /** The files that may hold a project's settings, besides its package.json. */
+  configPlaces: string[];
   commands: Record<string, { description: string; template: string }>;
 }
 
@@ -54,8 +56,17 @@ interface Session {
   reminders: Promise<string>[];
 }
 
+function manifestHasSettings(folder: string): boolean {
+  try {
+    const { cpr } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8").replace(/^\uFEFF/, ""));
+    return typeof cpr === "object" && cpr !== null;
+  } catch {
+    return false;
+  }
+}
+
 function hasMemory(folder: string): boolean {
-  const here = ["", ".json", ".yaml", ".yml"].some((ending) => existsSync(join(folder, `.cprrc${ending}`)));
+  const here = SETTINGS.configPlaces.some((name) => existsSync(join(folder, name))) || manifestHasSettings(folder);
   return here || (dirname(folder) !== folder && hasMemory(dirname(folder)));
 }
 

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Environment } from "@cpr-memory/core";
 import {
@@ -6,6 +5,7 @@ import {
   addHooks,
   addServer,
   type Checkout,
+  Dependents,
   type FileChange,
   git,
   gitExclude,
@@ -34,7 +34,7 @@ import {
   userPlace,
 } from "./places.ts";
 import { enablePluginServer } from "./plugin-server.ts";
-import { Dependents, gitFolderApart, whyOutOfReach } from "./reach.ts";
+import { gitFolderApart, whyOutOfReach } from "./reach.ts";
 import { slashCommands } from "./slash-commands.ts";
 import { addStatusLine, ownStatusLine, removeStatusLine, statusLauncher } from "./status-line.ts";
 import { callsServer, isOldClient, isServable, Setbacks, whyNoServer } from "./way.ts";
@@ -63,7 +63,7 @@ class Installation {
   ) {
     this.place = placeOf(target, env);
     this.settings = new SettingsFile(this.place.settings, target.receiptsDir);
-    this.dependents = new Dependents(target);
+    this.dependents = new Dependents(target.receiptsDir, HOOKS.agent);
     this.setbacks = new Setbacks(target.receiptsDir, this.place);
     this.state = new SettingsFile(stateFile(env), target.receiptsDir);
     const project = target.scope === "project" ? target.project : undefined;
@@ -121,12 +121,11 @@ function install(target: SetupTarget, options: InstallOptions, env: Environment,
   const canServe = isServable(target) && !whyNoServer(state.json, place) && !isOldClient(state.json);
   connect(settings, options, sameWay ? isServed(settings) : canServe);
   for (const each of installation.submodules) connect(each.settings, options, false);
-  const { folders } = installation.dependents;
-  if (target.scope === "user") folders.clear();
+  if (target.scope === "user") installation.dependents.join(target, true);
   else if (project && whyOutOfReach(project)) {
     // The user's settings apply everywhere, and the hooks do nothing in a folder that is not approved.
     const standIn = new SettingsFile(userPlace(env).settings, target.receiptsDir);
-    if (folders.size > 0 || !hasHooks(standIn)) folders.add(topFolder(project));
+    installation.dependents.join(target, hasHooks(standIn));
     connect(standIn, options, isServed(standIn));
     installation.standIn = standIn;
   }
@@ -165,10 +164,7 @@ export function planUninstall(target: SetupTarget, env: Environment): SetupPlan 
 
   removeStatusLine(settings);
   for (const each of [installation, ...installation.submodules]) disconnect(each.settings);
-  const dependents = installation.dependents.folders;
-  if (target.scope === "user") dependents.clear();
-  else if (target.project && dependents.delete(topFolder(target.project)) && ![...dependents].some(existsSync)) {
-    dependents.clear();
+  if (installation.dependents.leave(target) && target.scope === "project") {
     installation.standIn = new SettingsFile(userPlace(env).settings, target.receiptsDir);
     disconnect(installation.standIn);
   }

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { type FileChange, linkedWorktrees, type Project, readText, type SetupTarget } from "@cpr-memory/core/kit";
+import { linkedWorktrees, type Project } from "@cpr-memory/core/kit";
 import { topFolder } from "./places.ts";
 
 /** The client finds a main worktree only as the folder that holds `.git`. Else it knows worktrees by their git folder. */
@@ -19,24 +19,4 @@ export function whyOutOfReach(project: Project): string | undefined {
     (name) => statSync(join(topFolder(project), name), { throwIfNoEntry: false })?.uid,
   );
   return owners.some((uid) => uid !== undefined && uid !== process.geteuid?.()) ? "that another user owns" : undefined;
-}
-
-/**
- * The top folders for whose sake the user's settings hold cpr's hooks. The hooks go with the last of them. The list is
- * empty where `cpr init --global` put them there.
- */
-export class Dependents {
-  readonly folders: Set<string>;
-  private readonly path: string;
-  private readonly before: string | undefined;
-
-  constructor({ receiptsDir }: SetupTarget) {
-    this.path = join(receiptsDir, "claude-code-dependents.txt");
-    this.before = readText(this.path);
-    this.folders = new Set(this.before?.split("\n").filter(Boolean));
-  }
-
-  change(): FileChange {
-    return { path: this.path, before: this.before, after: [...this.folders].join("\n") || undefined };
-  }
 }

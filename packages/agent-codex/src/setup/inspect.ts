@@ -19,7 +19,7 @@ import { readConfig } from "../config.ts";
 import { isApproved, isTrusted } from "./approvals.ts";
 import { serverIn, serverLauncher } from "./mcp-table.ts";
 import { ownFiles } from "./own-files.ts";
-import { hasHooks, hooksAt, hooksFor, type Place, placeIn, projectPlace, userPlace } from "./places.ts";
+import { hasHooks, hooksAt, hooksFor, isGlobal, type Place, placeIn, projectPlace, userPlace } from "./places.ts";
 
 /** The project's first, since its settings win. */
 const placesOf = (project: Project | undefined, env: Environment): Place[] => [
@@ -29,8 +29,13 @@ const placesOf = (project: Project | undefined, env: Environment): Place[] => [
 
 const isActive = (place: Place): boolean => existsSync(place.folder) && hooksAt(place).length > 0;
 
-export function inspect(project: Project, env: Environment): Inspection {
-  const places = placesOf(project, env).map((place) => ({ ...place, entries: hooksAt(place) }));
+export function inspect(project: Project, receiptsDir: string, env: Environment): Inspection {
+  const isEverywhere = isGlobal(receiptsDir, env);
+  const places = placesOf(project, env).map((place) => ({
+    ...place,
+    ...(!isEverywhere && !project.checkout && { mend: "cpr init --agent codex" }),
+    entries: hooksAt(place),
+  }));
   const installed = places.filter(({ entries }) => entries.length > 0);
   const hooks = installed.map(({ scope }) => scope);
   const isReached = (checkout: Checkout): boolean => hasHooks(placeIn(checkout));
@@ -66,8 +71,12 @@ export function inspect(project: Project, env: Environment): Inspection {
     problems.push(warning(`The MCP server is not registered with Codex. ${mend}`));
   }
   if (!hooks.includes("user")) problems.push(...notInSubmodules("Codex", "codex", project, isReached));
-  // With both sets of hooks, the skills are the user's.
-  const { folder, entries } = installed.at(-1) ?? first;
+  if (!hooks.includes("user") && !project.checkout) {
+    problems.push(error(`In a project outside git, Codex runs no hooks when started in a subfolder. ${mend}`));
+  }
+  // After `--global`, the skills are the user's. Hooks that are there for another project's sake come with none.
+  if (!isEverywhere && first.scope === "user") return { hooks, problems };
+  const { folder, entries } = (isEverywhere && installed.at(-1)) || first;
   const filesIn = (each: string): OwnFile[] =>
     ownFiles(each, entries[0]?.launcher as unknown as Launcher, AGENT_COMMANDS).filter(({ foreign }) => !foreign);
   const stale = filesIn(folder).flatMap(({ path, present, text }) => (present === text ? [] : relative(folder, path)));
@@ -81,19 +90,19 @@ export function inspect(project: Project, env: Environment): Inspection {
 /** The client skips a hook that is not approved, and says nothing of it in `codex exec`. */
 export function consents({ project }: SetupTarget, env: Environment): Consent[] {
   const config = readConfig(userPlace(env).config);
-  const ways = placesOf(project, env)
-    .filter(isActive)
-    .map((place): Consent[] => {
-      const json = readJson(place.hooks);
-      const approved = hooksAt(place).every((entry) => isApproved(config, place.hooks, json, entry));
-      const hooks = {
-        step: "Open /hooks in Codex and trust cpr's hooks. It skips them until you do.",
-        given: approved,
-      };
-      if (place.scope === "user") return [hooks];
-      const trusted = isTrusted(config, [dirname(place.folder), dirname(dirname(place.hooks))]);
-      return [{ step: "Start Codex in this project and trust the folder when it asks.", given: trusted }, hooks];
-    });
+  const active = placesOf(project, env).filter(isActive);
+  // Outside git, only the user's hooks run in a subfolder.
+  const ways = (project?.checkout ? active : active.slice(-1)).map((place): Consent[] => {
+    const json = readJson(place.hooks);
+    const approved = hooksAt(place).every((entry) => isApproved(config, place.hooks, json, entry));
+    const hooks = {
+      step: "Open /hooks in Codex and trust cpr's hooks. It skips them until you do.",
+      given: approved,
+    };
+    if (place.scope === "user") return [hooks];
+    const trusted = isTrusted(config, [dirname(place.folder), dirname(dirname(place.hooks))]);
+    return [{ step: "Start Codex in this project and trust the folder when it asks.", given: trusted }, hooks];
+  });
   // One set of hooks that runs is enough.
   return ways.find((steps) => steps.every(({ given }) => given)) ?? ways[0] ?? [];
 }

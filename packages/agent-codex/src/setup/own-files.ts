@@ -28,7 +28,7 @@ function skills(folder: string, launcher: Launcher): OwnFile[] {
 }
 
 /** In the client's sandbox these could not reach the cpr home, a remote or, from a subfolder, the memory itself. */
-function rules(folder: string, allowed: readonly string[]): OwnFile {
+export function rules(folder: string, allowed: readonly string[]): OwnFile {
   const patterns = allowed.map((command) => JSON.stringify(["cpr", ...command.split(" ")]).replaceAll(",", ", "));
   const text = [OWN_MARK, ...patterns.map((pattern) => `prefix_rule(pattern = ${pattern}, decision = "allow")`), ""];
   return ownFile(

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { Environment, SetupTarget } from "@cpr-memory/core";
 import {
   type Checkout,
+  Dependents,
   type HookEntry,
   type HookSet,
   hookEntries,
@@ -67,6 +68,13 @@ export function placeOf({ scope, project }: SetupTarget, env: Environment): Plac
 /** A file that cpr never wrote to may be in any state. */
 export function hasHooks({ hooks }: Place): boolean {
   return Boolean(readText(hooks)?.includes("hook codex"));
+}
+
+export const dependentsIn = (receiptsDir: string): Dependents => new Dependents(receiptsDir, "codex");
+
+/** Whether `cpr init --global` set the client up, skills and all. */
+export function isGlobal(receiptsDir: string, env: Environment): boolean {
+  return hooksAt(userPlace(env)).length > 0 && !dependentsIn(receiptsDir).any;
 }
 
 export function hooksAt(place: Place): HookEntry[] {

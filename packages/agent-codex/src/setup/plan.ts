@@ -13,11 +13,22 @@ import {
   readText,
   removeHooks,
   SettingsFile,
+  sharedLauncher,
 } from "@cpr-memory/core/kit";
 import { readConfig } from "../config.ts";
 import { serverIn, serverLauncher, withoutServer, withServer } from "./mcp-table.ts";
-import { ownFiles } from "./own-files.ts";
-import { hasHooks, hooksAt, hooksFor, type Place, placeIn, placeOf, userPlace } from "./places.ts";
+import { ownFiles, rules } from "./own-files.ts";
+import {
+  dependentsIn,
+  hasHooks,
+  hooksAt,
+  hooksFor,
+  isGlobal,
+  type Place,
+  placeIn,
+  placeOf,
+  userPlace,
+} from "./places.ts";
 
 const EXCLUDED = ["/.codex/hooks.json", "/.codex/config.toml", "/.codex/rules/cpr.rules", "/.codex/skills/cpr-*/"];
 
@@ -56,9 +67,33 @@ function placesOf(target: SetupTarget, env: Environment): Place[] {
 /** Worktrees may share a file of hooks. */
 const oneForEachHooks = (places: Place[]): Place[] => [...new Map(places.map((each) => [each.hooks, each])).values()];
 
+/** As in a project whose root is the home folder. */
+const isUsersOwn = (target: SetupTarget, env: Environment): boolean =>
+  placeOf(target, env).folder === userPlace(env).folder;
+
 function excludes({ scope, project }: SetupTarget, wanted: boolean): FileChange[] {
   const checkouts = scope === "project" && project?.checkout ? [project.checkout, ...ownSubmodules(project)] : [];
   return checkouts.map((checkout) => gitExclude(checkout, EXCLUDED, wanted));
+}
+
+/**
+ * Outside git the client finds a project's `.codex/` from no subfolder, so the user's stands in. It gets no skills,
+ * which would clash with those of every project that has its own.
+ */
+function standIn(target: SetupTarget, options: InstallOptions, env: Environment): FileChange[] {
+  const place = userPlace(env);
+  const [present] = hooksAt(place);
+  const dependents = dependentsIn(target.receiptsDir);
+  dependents.join(target, present !== undefined);
+  const launcher = sharedLauncher(options, present?.launcher);
+  const file = new SettingsFile(place.hooks, target.receiptsDir);
+  addHooks(file, hooksFor(place), launcher);
+  return changed([
+    ...file.changes({ about: "hooks, for sessions that start in a subfolder" }),
+    serverChange(place, launcher, env),
+    ...ownFileChanges([rules(place.folder, options.allowed)], true, place.folder),
+    dependents.change(),
+  ]);
 }
 
 function install(target: SetupTarget, { launcher, allowed }: InstallOptions, env: Environment): SetupPlan {
@@ -73,7 +108,7 @@ function install(target: SetupTarget, { launcher, allowed }: InstallOptions, env
   });
   const servers = places.flatMap((place) => (isTracked(place, place.config) ? [] : serverChange(place, launcher, env)));
   // The client takes a skill's name for neither skill if both the user and the project have it.
-  const isShared = target.scope === "user" || hooksAt(userPlace(env)).length > 0;
+  const isShared = target.scope === "user" || isGlobal(target.receiptsDir, env);
   const holders = isShared ? [userPlace(env)] : places;
   const doubles = isShared && target.project ? placesOf({ ...target, scope: "project" }, env) : [];
   const filesAt = ({ folder }: Place): OwnFile[] => ownFiles(folder, launcher, allowed);
@@ -102,13 +137,24 @@ function install(target: SetupTarget, { launcher, allowed }: InstallOptions, env
 
 export function planInstall(target: SetupTarget, options: InstallOptions, env: Environment): SetupPlan {
   // After `--global`, a project needs no files of its own, and the user no second round of approvals.
-  const everywhere = hooksAt(placeOf(target, env)).length === 0 && hooksAt(userPlace(env)).length > 0;
-  return install(everywhere ? { ...target, scope: "user" } : target, options, env);
+  const isEverywhere = isGlobal(target.receiptsDir, env);
+  const needsNone = isEverywhere && hooksAt(placeOf(target, env)).length === 0;
+  const { changes, remarks } = install(needsNone ? { ...target, scope: "user" } : target, options, env);
+  if (target.scope === "user") {
+    const dependents = dependentsIn(target.receiptsDir);
+    dependents.join(target, true);
+    changes.push(...changed([dependents.change()]));
+  } else if (!isEverywhere && !target.project?.checkout && !isUsersOwn(target, env)) {
+    changes.push(...standIn(target, options, env));
+  }
+  return { changes, remarks };
 }
 
 export function planUninstall(target: SetupTarget, env: Environment): SetupPlan {
-  const places = placesOf(target, env);
-  const changes: FileChange[] = [];
+  const dependents = dependentsIn(target.receiptsDir);
+  const wasLast = dependents.leave(target) && target.scope === "project";
+  const places = [...placesOf(target, env), ...(wasLast ? [userPlace(env)] : [])];
+  const changes: FileChange[] = [dependents.change()];
   const remarks: string[] = [];
   for (const place of oneForEachHooks(places).filter(hasHooks)) {
     const hooks = new SettingsFile(place.hooks, target.receiptsDir);

@@ -6,7 +6,7 @@ export function agentSetup(env: Environment): AgentSetup {
   return {
     install: (target, options) => planInstall(target, options, env),
     uninstall: (target) => planUninstall(target, env),
-    inspect: (project) => inspect(project, env),
+    inspect: (project, receiptsDir) => inspect(project, receiptsDir, env),
     consents: (target) => consents(target, env),
   };
 }

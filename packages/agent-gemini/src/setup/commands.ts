@@ -7,15 +7,9 @@ import {
   OWN_MARK,
   type OwnFile,
   ownFile,
-  pathFrom,
 } from "@cpr-memory/core/kit";
 
 const SKILL = "cpr-memory";
-
-/** What cpr writes in the client's folder `folder`, as patterns from the top of the repository. */
-export function untracked(top: string, folder: string): string[] {
-  return ["settings.json", "commands/cpr/", `skills/${SKILL}/`].map((name) => `/${pathFrom(top, folder)}/${name}`);
-}
 
 /** A TOML string that keeps its line breaks. */
 const multiline = (text: string): string => `"""\n${text.replace(/\\|"(?="")/g, "\\$&")}"""`;

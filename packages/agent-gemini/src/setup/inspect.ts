@@ -1,13 +1,12 @@
-import { dirname } from "node:path";
+import { join } from "node:path";
 import type { Environment } from "@cpr-memory/core";
 import {
+  Dependents,
   error,
   gone,
   hookEntries,
   type Inspection,
   type JsonText,
-  notInSubmodules,
-  notInWorktree,
   type Problem,
   type Project,
   readJson,
@@ -15,10 +14,9 @@ import {
   serverLauncher,
   warning,
 } from "@cpr-memory/core/kit";
-import { settingsFiles } from "../paths.ts";
+import { configDir, settingsFiles } from "../paths.ts";
 import { commandFiles } from "./commands.ts";
 import { HOOK_NAME, HOOKS, SERVERS } from "./entries.ts";
-import { folderIn, hasHooks, otherFolders } from "./places.ts";
 
 /** The settings that turn off what is installed. `files` has the one that wins first. */
 function switchedOff(files: JsonText[]): Problem[] {
@@ -43,49 +41,37 @@ function switchedOff(files: JsonText[]): Problem[] {
   return problems;
 }
 
-export function inspect(project: Project, env: Environment): Inspection {
-  const files = settingsFiles(project.root, env).map((path) => readJson(path));
-  const installed = files
-    .map((json, index) => ({
-      json,
-      entries: hookEntries(json, HOOKS),
-      ...(index === 0
-        ? ({ scope: "project", mend: "cpr init --agent gemini" } as const)
-        : ({ scope: "user", mend: "cpr init --global --agent gemini" } as const)),
-    }))
-    .filter(({ entries }) => entries.length > 0);
-  const [first] = installed;
-  if (!first) {
-    if (otherFolders(project).some(hasHooks))
-      return { hooks: ["project"], problems: [notInWorktree("Gemini CLI", "gemini")] };
+export function inspect(project: Project, receiptsDir: string, env: Environment): Inspection {
+  const json = readJson(join(configDir(env), "settings.json"));
+  const entries = hookEntries(json, HOOKS);
+  if (entries.length === 0) {
     return {
       hooks: [],
       problems: [error("Gemini CLI's hooks are not installed, so sessions are not saved. Run `cpr init`.")],
     };
   }
 
-  const problems = installed.flatMap(({ json, entries, mend }) => [
+  const dependents = new Dependents(receiptsDir, HOOKS.agent);
+  const command = dependents.any ? "cpr init --agent gemini" : "cpr init --global --agent gemini";
+  const problems = [
     ...gone(
       `The hooks in ${json.name} run`,
       entries.map(({ launcher }) => launcher),
-      mend,
+      command,
     ),
-    ...gone("Gemini CLI starts the MCP server with", [serverLauncher(json, SERVERS)], mend),
-  ]);
-  const mend = `Run \`${first.mend}\`.`;
-  const events = installed.flatMap(({ entries }) => entries.map(({ event }) => event));
-  const lost = HOOKS.events.flatMap(({ name }) => (events.includes(name) ? [] : name));
-  if (lost.length > 0) problems.push(error(`${first.json.name} lacks the hooks for ${lost.join(", ")}. ${mend}`));
-  if (files.every((json) => json.get([...SERVERS, SERVER]) === undefined)) {
+    ...gone("Gemini CLI starts the MCP server with", [serverLauncher(json, SERVERS)], command),
+  ];
+  const mend = `Run \`${command}\`.`;
+  const lost = HOOKS.events.flatMap(({ name }) => (entries.some(({ event }) => event === name) ? [] : name));
+  if (lost.length > 0) problems.push(error(`${json.name} lacks the hooks for ${lost.join(", ")}. ${mend}`));
+  if (json.get([...SERVERS, SERVER]) === undefined) {
     problems.push(warning(`The MCP server is not registered with Gemini CLI. ${mend}`));
   }
-  if (installed.every(({ scope }) => scope === "project")) {
-    problems.push(...notInSubmodules("Gemini CLI", "gemini", project, (each) => hasHooks(folderIn(each, project))));
-  }
-  const [program = "", ...args] = first.entries[0]?.launcher ?? [];
-  const stale = commandFiles(dirname(first.json.name), [program, ...args])
+  const [program = "", ...args] = entries[0]?.launcher ?? [];
+  const stale = commandFiles(configDir(env), [program, ...args])
     .filter(({ foreign, present, text }) => !foreign && present !== text)
     .map(({ name }) => name);
   if (stale.length > 0) problems.push(warning(`Missing or out of date in Gemini CLI: ${stale.join(", ")}. ${mend}`));
-  return { hooks: installed.map(({ scope }) => scope), problems: [...problems, ...switchedOff(files)] };
+  problems.push(...switchedOff(settingsFiles(project.root, env).map((path) => readJson(path))));
+  return { hooks: [dependents.has(project) ? "project" : "user"], problems };
 }

@@ -5,9 +5,9 @@ import { isTrusted } from "./trust.ts";
 
 export function agentSetup(env: Environment): AgentSetup {
   return {
-    install: (target, { launcher }) => planInstall(target, launcher, env),
+    install: (target, options) => planInstall(target, options, env),
     uninstall: (target) => planUninstall(target, env),
-    inspect: (project) => inspect(project, env),
+    inspect: (project, receiptsDir) => inspect(project, receiptsDir, env),
     consents: ({ project }) => [
       {
         step: `Start Gemini CLI in ${project?.root ?? "each project"} and trust the folder, when it asks or with /permissions.`,

@@ -1,6 +1,7 @@
 /// <reference path="./raw.d.ts" />
 import { join } from "node:path";
 import {
+  CONFIG_PLACES,
   commandLine,
   commandTexts,
   fields,
@@ -28,7 +29,12 @@ const COMMANDS = commandTexts({
 
 function pluginText(launcher: Launcher, extras: string): string {
   const commands = COMMANDS.map(({ name, description, body }) => [`cpr:${name}`, { description, template: body }]);
-  const settings = JSON.stringify({ launcher, extras, commands: Object.fromEntries(commands) });
+  const settings = JSON.stringify({
+    launcher,
+    extras,
+    configPlaces: CONFIG_PLACES,
+    commands: Object.fromEntries(commands),
+  });
   return `// ${OWN_MARK}\n${source.replace("declare const SETTINGS: Settings;", () => `const SETTINGS: Settings = ${settings};`)}`;
 }
 

@@ -60,7 +60,8 @@ export class Examiner {
   ) {}
 
   async examine(thorough: boolean): Promise<Examined> {
-    const { installed, problems } = await this.agents.inspect();
+    const { installed, leftOut, ...found } = await this.agents.inspect();
+    const problems = [...found.problems, ...(thorough ? leftOut : [])];
     const status: Status = {
       ...this.settings.summary,
       hooks: [...new Set(installed.flatMap(({ hooks, mcpOnly }) => (mcpOnly ? [] : hooks)))],

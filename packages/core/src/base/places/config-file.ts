@@ -6,7 +6,7 @@ import { MAX_FILE_BYTES, withoutBom } from "../files/read.ts";
 export const MANIFEST = "package.json";
 
 /** cosmiconfig's places, less its scripts. */
-const PLACES = [".cprrc", join(".config", "cprrc")].flatMap((stem) =>
+export const CONFIG_PLACES: readonly string[] = [".cprrc", join(".config", "cprrc")].flatMap((stem) =>
   ["", ".json", ".yaml", ".yml"].map((ending) => stem + ending),
 );
 
@@ -35,7 +35,7 @@ function asJson(path: string, text: string): { project?: unknown } | undefined {
 
 /** The file that holds the settings of a project whose root is `folder`. */
 export function configIn(folder: string): string | undefined {
-  const own = PLACES.map((name) => join(folder, name)).find((path) => existsSync(path));
+  const own = CONFIG_PLACES.map((name) => join(folder, name)).find((path) => existsSync(path));
   if (own) return own;
   const manifest = join(folder, MANIFEST);
   const text = textOf(manifest);

@@ -2,7 +2,7 @@ import { type Provider, provide } from "../../base/container.ts";
 import { isExpected, messageOf } from "../../base/errors.ts";
 import type { Home } from "../../base/places/home.ts";
 import type { Project } from "../../base/places/project.ts";
-import { error, type Inspection, type Problem } from "../../ports/agent/setup.ts";
+import { error, type Inspection, type Problem, warning } from "../../ports/agent/setup.ts";
 import { home, project } from "../../workspace/context.ts";
 import { type Agents, agents, type NamedAgent } from "../../workspace/plugins/agents.ts";
 import { setupTarget } from "./agent-setups.ts";
@@ -11,6 +11,8 @@ export interface AgentFindings {
   /** Where each agent that is set up has its hooks, or only its MCP server. */
   installed: { title: string; hooks: Inspection["hooks"]; mcpOnly: boolean }[];
   problems: Problem[];
+  /** The agents that the user has and that are not set up, which may be what they want. */
+  leftOut: Problem[];
 }
 
 /** A failure that the user can mend is a finding like any other. */
@@ -56,7 +58,11 @@ export class AgentHealth {
     const installed = found.filter(({ hooks }) => hooks.length > 0);
     const expected = installed.length > 0 ? installed : await attempt(() => agents.detected(({ setup }) => setup));
     const speaking = found.filter(({ name }) => expected?.some((each) => each.name === name));
+    const others = found.filter((each) => !speaking.includes(each) && each.agent.detect?.(agents.env));
     return {
+      leftOut: others.map(({ name, title }) =>
+        warning(`${title} is on this machine, but has no memory here. To set it up, run \`cpr init --agent ${name}\`.`),
+      ),
       installed: installed.map(({ title, hooks, agent }) => ({ title, hooks, mcpOnly: !agent.hooks })),
       problems: [...failures, ...speaking.flatMap(({ problems }) => problems)],
     };

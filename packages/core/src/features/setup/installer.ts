@@ -70,7 +70,8 @@ export class Installer {
     };
     const target = setupTarget(global ? "user" : "project", inProject ? this.project : undefined, this.home);
     const start = startOfThisCpr(target, this.home);
-    const wanted = { launcher: start.launcher, allowed: AGENT_COMMANDS, statusLine: Boolean(statusline) };
+    const { launcher, ownCopy } = start;
+    const wanted = { launcher, ownCopy, allowed: AGENT_COMMANDS, statusLine: Boolean(statusline) };
     const planners = chosen.map(({ setup }, index) => (): SetupPlan => {
       const { changes, remarks } = setup.install(target, wanted);
       const shared = index === 0 ? [...(newId ? [config] : []), ...start.changes()] : [];

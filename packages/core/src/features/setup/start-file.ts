@@ -12,6 +12,8 @@ import { readyFolder } from "../../workspace/state/ready-folder.ts";
 
 export interface Start {
   launcher: Launcher;
+  /** Whether this cpr is installed in the project. */
+  ownCopy: boolean;
   /** What the launcher needs in the cpr home. */
   changes(): FileChange[];
 }
@@ -21,16 +23,18 @@ export function startOfThisCpr({ scope, project }: SetupTarget, home: Home): Sta
   // Homebrew deletes a version's folder when it upgrades, and keeps this link.
   const node = process.execPath.replace(/\/Cellar\/(node[^/]*)\/[^/]+\//, "/opt/$1/");
   const script = realpathSync(COMMAND);
+  const top = scope === "project" ? (project?.checkout?.mainRoot ?? project?.mainRoot) : undefined;
+  const ownCopy = top !== undefined && script.startsWith(top + sep);
   if (process.platform === "win32") {
     // An MCP server is started without a shell, and none is sure to be there.
-    return { launcher: [node.replaceAll(sep, "/"), script.replaceAll(sep, "/")], changes: () => [] };
+    return { launcher: [node.replaceAll(sep, "/"), script.replaceAll(sep, "/")], ownCopy, changes: () => [] };
   }
   // A copy that is installed in one project must not come to serve the others.
-  const top = scope === "project" ? (project?.checkout?.mainRoot ?? project?.mainRoot) : undefined;
-  const own = top && script.startsWith(top + sep) ? `-${slugOf(basename(top))}` : "";
+  const own = ownCopy ? `-${slugOf(basename(top))}` : "";
   const path = join(home.stateDir, `start${own}.sh`);
   return {
     launcher: launcherThrough(path),
+    ownCopy,
     changes() {
       const [before, after] = [readText(path), startScript(node, script, readyFolder(home))];
       return before === after ? [] : [{ path, before, after, about: before && "where Node and cpr are" }];

@@ -35,6 +35,8 @@ export interface SetupTarget {
 
 export interface InstallOptions {
   launcher: Launcher;
+  /** The launcher leads to a copy of cpr that is installed in this project. */
+  ownCopy?: boolean;
   /** The cpr commands that the agent may run without asking. */
   allowed: readonly string[];
   statusLine: boolean;
