@@ -10,6 +10,9 @@ import { ifPresent } from "./read.ts";
 const STALE_MS = 8000;
 const RETRY_MS = 25;
 
+// Node ignores this signal, so that a write past the size limit fails with its cause. The library would die of it.
+process.on("SIGXFSZ", () => {});
+
 export class LockBusy extends CprError {}
 
 const held = new AsyncLocalStorage<readonly string[]>();
