@@ -1,3 +1,4 @@
+import { isWithin } from "../shell/paths.ts";
 import type { Lesson, LessonKind } from "./lesson.ts";
 
 const DAY = 86_400_000;
@@ -27,8 +28,6 @@ export interface Ranked<T> {
   repeated: T[];
   replaced: T[];
 }
-
-const isWithin = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);
 
 function nearness(lesson: SessionLesson, { branch, folder }: Standpoint): number {
   const otherBranch = branch && lesson.branch && branch !== lesson.branch;
