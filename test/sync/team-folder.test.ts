@@ -1,6 +1,7 @@
-import { cpSync, symlinkSync } from "node:fs";
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/setup.ts";
+import { bytesUnder } from "./machines.ts";
 
 async function team() {
   const box = sandbox();
@@ -34,4 +35,29 @@ test("a teammate whose path differs is told the command, and no other one goes t
   await bo.cpr("remote", "set", own, "--team", "--local");
   expect(await bo.cpr("resume")).toContain("half to even");
   expect(bo.read(".cprrc")).toBe(ana.read(".cprrc"));
+});
+
+test.each(["by the command", "by hand"])("an own path, set %s, gets nothing after the team has moved", async (how) => {
+  const { ana, folder, bo } = await team();
+  await bo.run(["init", "--yes"]);
+  await bo.cpr("remote", "set", folder, "--team", "--local");
+  if (how === "by hand") {
+    const file = bo.machine.home.path("cpr/config.json");
+    const projects = { [JSON.parse(bo.read(".cprrc")).project]: folder };
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), projects }));
+  }
+  const moved = ana.machine.home.path("Drive/cpr");
+  await ana.cpr("remote", "set", moved, "--team", "--yes");
+  const old = bytesUnder(folder);
+
+  bo.write({ ".cprrc": ana.read(".cprrc") });
+  await bo.run(["init", "--yes"]);
+  await bo.cpr("remember", "Refunds take five days");
+  expect((await bo.run(["sync"])).stderr).toContain("was set for ~/Dropbox/cpr");
+  expect(await bo.cpr("resume")).toContain("`cpr remote unset --team --local`");
+  expect(bytesUnder(folder)).toEqual(old);
+
+  await bo.cpr("remote", "set", moved, "--team", "--local");
+  await ana.cpr("sync");
+  expect(ana.read(".cpr/MEMORY.md")).toContain("Refunds take five days");
 });

@@ -29,7 +29,9 @@ async function set(options: Options): Promise<void> {
   const spaces = await withProgress("Encrypting", (onProgress) =>
     after.get(sync).all({ spaces: active, encrypt: true, onProgress }),
   );
-  const unused = "The key is saved. It applies from `cpr remote set` on: the store on this machine is never encrypted.";
+  const unused = options.team
+    ? "The key is saved. This project has no team yet: the key applies from `cpr remote set URL --team` on."
+    : "The key is saved. It applies from `cpr remote set` on: the store on this machine is never encrypted.";
   output(options, { spaces }, () => (isDefault ? unused : `The key is saved.\n${describeResults(spaces)}`.trim()));
   warnOf(spaces);
   requireSynced(spaces, "Run `cpr sync --encrypt` when this is mended.");

@@ -2,7 +2,6 @@ import { sync } from "@cpr-memory/core/app/sync";
 import {
   candidateRemote,
   failuresOf,
-  fullAddress,
   type Route,
   remoteKeys,
   remoteSettings,
@@ -131,7 +130,7 @@ async function set(address: string, options: Options): Promise<void> {
   const change = async (): Promise<void> => {
     // First, so that no background sync fills the new remote with the old key.
     if (key) await keys.save(key.text, Boolean(options.team));
-    if (options.local) return saved.setTeamOverride({ remote: fullAddress(url) });
+    if (options.local) return saved.setLocalAddress(url);
     if (!options.team) return saved.setOwnRemote(url);
     await saved.setTeamRemote(url);
     const elsewhere = `, and \`cpr remote set PATH --team --local\` if their path to it is not ${saved.committed(url)}`;
@@ -146,7 +145,7 @@ async function unset(options: Options): Promise<void> {
   const saved = workspace.get(remoteSettings);
   if (options.team) saved.teamProject();
   await move(workspace, options, () => {
-    if (options.local) return saved.setTeamOverride({ remote: undefined });
+    if (options.local) return saved.setLocalAddress(undefined);
     if (options.team) return saved.setTeamRemote(undefined);
     return saved.setOwnRemote(undefined);
   });

@@ -5,7 +5,7 @@ export { Purger } from "./purge/purger.ts";
 export { candidateRemote } from "./remote/candidate.ts";
 export { remoteKeys } from "./remote/keys.ts";
 export { remotes } from "./remote/remotes.ts";
-export { fullAddress, remoteSettings, reopen } from "./remote/settings.ts";
+export { remoteSettings, reopen } from "./remote/settings.ts";
 export { failuresOf, requireSynced, type SpaceResult } from "./report.ts";
 export { rotator } from "./rotation/rotator.ts";
 export { type Route, routes } from "./routes.ts";

@@ -7,7 +7,7 @@ import type { Project } from "../../base/places/project.ts";
 import type { Settings } from "../../model/settings.ts";
 import type { Space } from "../../model/spaces.ts";
 import type { Approval } from "../../workspace/config/approval.ts";
-import { readUserConfig, type UserConfig } from "../../workspace/config/user-config.ts";
+import { readUserConfig, type TeamOverride, type UserConfig } from "../../workspace/config/user-config.ts";
 import { approval, environment, home, project, settings } from "../../workspace/context.ts";
 import { files, type MemoryFiles } from "../../workspace/memory/files.ts";
 import { readStatus, syncDirOf } from "./status/last-sync.ts";
@@ -69,7 +69,7 @@ export function ownAddress(input: RouteInput): Address {
   return given ? addressOf(given, root, ownKey(input)) : defaultStore(home);
 }
 
-export function teamOverride(config: UserConfig, project = ""): { remote?: string; key?: string } {
+export function teamOverride(config: UserConfig, project = ""): TeamOverride {
   const given = config.projects && Object.hasOwn(config.projects, project) ? config.projects[project] : undefined;
   return typeof given === "string" ? { remote: given } : (given ?? {});
 }
@@ -91,6 +91,13 @@ export function teamAddress(input: RouteInput): Address | undefined {
   return settings.remote && given ? addressOf(given, root, teamKey(input)) : undefined;
 }
 
+/** After the team has moved, this machine's address for it leads to the old place, which a leaver may still read. */
+function outdatedOverride({ settings, config, env, joined }: RouteInput): string | undefined {
+  const { remote, replaces = joined } = teamOverride(config, settings.project);
+  if (env.CPR_TEAM_REMOTE || !remote || !replaces || !settings.remote || replaces === settings.remote) return undefined;
+  return `.cprrc names the team's remote ${settings.remote}, but this machine's own address for it was set for ${replaces}. Drop that with \`cpr remote unset --team --local\`, or give the new one with \`cpr remote set URL --team --local\`.`;
+}
+
 export function routesOf(input: RouteInput): Route[] {
   const { approval, settings, joined } = input;
   const [own, team] = [ownAddress(input), teamAddress(input)];
@@ -106,8 +113,9 @@ export function routesOf(input: RouteInput): Route[] {
     team && liesWithin(own.url, team.url)
       ? `Your own remote is the team's (${team.name}), and private memory never goes there. Choose another with \`cpr remote set\`, or give the team's address on this machine with \`cpr remote set URL --team --local\`.`
       : undefined;
+  const paused = left ?? unapproved ?? nameless ?? outdatedOverride(input);
   return [
-    { space: "shared", ...(team ?? own), team: team && settings.remote, paused: left ?? unapproved ?? nameless },
+    { space: "shared", ...(team ?? own), team: team && settings.remote, paused },
     { space: "private", ...own, paused: allPaused ?? exposed ?? nameless },
     { space: "user", ...own, paused: allPaused ?? exposed },
   ];

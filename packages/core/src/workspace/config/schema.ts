@@ -64,7 +64,9 @@ export const userConfigSchema: z.ZodType = z.strictObject({
   user: group({ name, machine: name }),
   remote: name.optional(),
   key: name.optional(),
-  projects: z.record(name, z.union([name, z.strictObject({ remote: name, key: name }).partial()])).optional(),
+  projects: z
+    .record(name, z.union([name, z.strictObject({ remote: name, replaces: name, key: name }).partial()]))
+    .optional(),
   ...preferences,
 });
 

@@ -3,12 +3,20 @@ import { readText, withoutBom } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
 import type { Home } from "../../base/places/home.ts";
 
+/** A team's remote on this machine. */
+export interface TeamOverride {
+  remote?: string;
+  /** The address in `.cprrc` that `remote` stands for. */
+  replaces?: string;
+  key?: string;
+}
+
 /** The parts of the user's config that may hold credentials. They are read when needed and never cached. */
 export interface UserConfig {
   remote?: string;
   key?: string;
   /** By project id: the team remote's address on this machine, alone or with its key. */
-  projects?: Record<string, string | { remote?: string; key?: string }>;
+  projects?: Record<string, string | TeamOverride>;
 }
 
 export function readUserConfig(home: Home): UserConfig {

@@ -77,9 +77,7 @@ export class RemoteKeys {
   }
 
   save(key: string | undefined, isTeam: boolean): Promise<void> {
-    return isTeam
-      ? this.settings.setTeamOverride({ key })
-      : updateUserConfig(this.home, (config) => ({ ...config, key }));
+    return isTeam ? this.settings.setTeamKey(key) : updateUserConfig(this.home, (config) => ({ ...config, key }));
   }
 
   requireNoVariable(isTeam: boolean): void {

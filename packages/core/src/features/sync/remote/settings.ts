@@ -12,7 +12,7 @@ import type { Settings } from "../../../model/settings.ts";
 import { isDerived } from "../../../model/spaces.ts";
 import { type Approval, requireApproval, setApproval } from "../../../workspace/config/approval.ts";
 import { withTeamRemote } from "../../../workspace/config/project-file.ts";
-import { readUserConfig, updateUserConfig } from "../../../workspace/config/user-config.ts";
+import { readUserConfig, type TeamOverride, updateUserConfig } from "../../../workspace/config/user-config.ts";
 import { approval, environment, home, project, settings } from "../../../workspace/context.ts";
 import { files, type MemoryFiles } from "../../../workspace/memory/files.ts";
 import { type Open, opener, type Workspace } from "../../../workspace/open.ts";
@@ -22,7 +22,7 @@ import { readStatus, syncDirOf, writeStatus } from "../status/last-sync.ts";
 import { updateKnownRemotes } from "./known.ts";
 
 /** As the user's config keeps it. */
-export function fullAddress(url: URL): string {
+function fullAddress(url: URL): string {
   return url.protocol === "file:" || (isGit(url) && !hasCredentials(url)) ? publicAddress(url) : url.href;
 }
 
@@ -58,8 +58,16 @@ export class RemoteSettings {
     await updateUserConfig(this.home, (config) => ({ ...config, remote: url && fullAddress(url) }));
   }
 
-  /** Sets the team's address or key for this machine. */
-  setTeamOverride(change: { remote?: string; key?: string }): Promise<void> {
+  /** Sets this machine's form of the address in `.cprrc`. */
+  setLocalAddress(url: URL | undefined, committed = this.settings.remote): Promise<void> {
+    return this.setTeamOverride({ remote: url && fullAddress(url), replaces: url && committed });
+  }
+
+  setTeamKey(key: string | undefined): Promise<void> {
+    return this.setTeamOverride({ key });
+  }
+
+  private setTeamOverride(change: TeamOverride): Promise<void> {
     const id = this.teamProject();
     return updateUserConfig(this.home, (config) => {
       const own = { ...teamOverride(config, id), ...change };
@@ -80,7 +88,7 @@ export class RemoteSettings {
     const remote = url && this.committed(url);
     const before = readText(file) ?? "";
     const after = withTeamRemote(before, basename(file), remote);
-    await this.setTeamOverride({ remote: url && hasCredentials(url) ? url.href : undefined });
+    await this.setLocalAddress(url && hasCredentials(url) ? url : undefined, remote);
     if (after !== before) writeAtomic(file, after);
     await setApproval(this.project, { ...this.settings, remote }, this.home);
     if (url) return;
