@@ -1,16 +1,13 @@
-import { setFlagsFromString } from "node:v8";
 import type { HookEvent } from "@cpr-memory/core";
 import { type Fields, fields, HOOK_TOOL, text } from "@cpr-memory/core/kit";
 import { TooHeavy } from "@cpr-memory/core/workspace";
 import { DEADLINE_MS, logFailure, protocolOf, respond, tooLate } from "../hooks/respond.ts";
 import { byCommand } from "./by-command.ts";
 import type { Client } from "./client.ts";
+import { keepHeapSmall } from "./heap.ts";
 
 /** Whoever calls the tool can be reminded of things, and cannot have a transcript of their choice captured. */
 const REMINDERS: readonly HookEvent["type"][] = ["prompt", "before-action", "action-failed", "subagent-start"];
-
-/** Left to itself, V8 lets the garbage of thousands of events pile up to 60 MB. */
-const SMALL_HEAP = "--semi-space-growth-factor=1 --optimize-for-size";
 
 /**
  * The tool is in no list, so a client does not let its model call it. Should one do so, it marks the call as the
@@ -52,7 +49,6 @@ async function replyTo(input: Fields, dir: string, client: Client): Promise<stri
 /** The tool's result, in a form that every version of the protocol takes. */
 export async function callHook(params: Fields, dir: string, client: Client): Promise<object> {
   const reply = await replyTo(fields(params.arguments), dir, client);
-  // Not before now: the chunks that the build compiled ahead are refused once a flag has changed.
-  setFlagsFromString(SMALL_HEAP);
+  keepHeapSmall();
   return { resultType: "complete", content: reply ? [{ type: "text", text: reply }] : [] };
 }

@@ -6,6 +6,7 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import { workspaces } from "../kept-workspace.ts";
 import { warn } from "../terminal/output.ts";
 import type { Client } from "./client.ts";
+import { collectWhenIdle, keepHeapSmall } from "./heap.ts";
 import { resume, search, show } from "./reading-tools.ts";
 import { edit, forget, record, todo } from "./recording-tools.ts";
 import type { Tool } from "./tool.ts";
@@ -25,12 +26,15 @@ async function call(
 ): Promise<CallToolResult> {
   try {
     const workspace = await open();
+    keepHeapSmall();
     const text = printable(await tool.run(workspace, input));
     await workspace.get(background).afterChanges();
     return { content: [{ type: "text", text }] };
   } catch (error) {
     if (!isExpected(error)) warn(`This is a bug in cpr ${VERSION}. Please report it.\n${(error as Error).stack}`);
     return { content: [{ type: "text", text: shorten(printable(messageOf(error)), MAX_ERROR) }], isError: true };
+  } finally {
+    collectWhenIdle();
   }
 }
 
