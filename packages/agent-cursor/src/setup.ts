@@ -9,6 +9,7 @@ import {
   gone,
   type Inspection,
   type InstallOptions,
+  isChange,
   type Launcher,
   ownFileChanges,
   type Project,
@@ -50,7 +51,7 @@ function forUser(target: SetupTarget, options: InstallOptions | undefined, env: 
     options || dependents.leave(target)
       ? serverChanges(path, target.receiptsDir, options && sharedLauncher(options, launcherAt(path)))
       : [];
-  return [...server, dependents.change()].filter(({ before, after }) => before !== after);
+  return [...server, dependents.change()].filter(isChange);
 }
 
 /** Installs cpr, or takes it out if there are no `options`. */
@@ -80,7 +81,7 @@ function plan(target: SetupTarget, options: InstallOptions | undefined, env: Env
     ...ownFileChanges([rule], wanted, root),
     ...(checkout ? [gitExclude(checkout, untracked(checkout.root), wanted)] : []),
   ];
-  return { changes: changes.filter(({ before, after }) => before !== after), remarks };
+  return { changes: changes.filter(isChange), remarks };
 }
 
 function inspect(project: Project, env: Environment): Inspection {

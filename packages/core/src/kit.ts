@@ -2,7 +2,7 @@
 
 export { checksum } from "./base/checksum.ts";
 export { CprError, codeOf, isExpected, messageOf, UsageError } from "./base/errors.ts";
-export type { FileChange } from "./base/files/changes.ts";
+export { type FileChange, isChange } from "./base/files/changes.ts";
 export { filesMatching, matcher } from "./base/files/glob.ts";
 export { LockBusy, withLock } from "./base/files/lock.ts";
 export { isInside, pathFrom, realPath } from "./base/files/paths.ts";
@@ -13,11 +13,12 @@ export {
   fingerprint,
   ifPresent,
   MAX_FILE_BYTES,
+  namesIn,
   readCache,
   readText,
   withoutBom,
 } from "./base/files/read.ts";
-export { inParallel, type OnProgress } from "./base/parallel.ts";
+export { inParallel, type OnProgress, Turns } from "./base/parallel.ts";
 export { isSamePlace, parseAddress, publicAddress } from "./base/places/address.ts";
 export { branchHistory } from "./base/places/branch-history.ts";
 export { type Checkout, checkoutAround, isTopOf, linkedWorktrees } from "./base/places/checkout.ts";

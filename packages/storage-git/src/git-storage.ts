@@ -1,5 +1,5 @@
 import type { StorageAdapter } from "@cpr-memory/core";
-import { CprError, checkKey, checkPrefix, checkSize, isExpected, messageOf } from "@cpr-memory/core/kit";
+import { CprError, checkKey, checkPrefix, checkSize, isExpected, messageOf, Turns } from "@cpr-memory/core/kit";
 import type { Changes } from "./layout.ts";
 import type { Mirror } from "./mirror.ts";
 import type { Readers } from "./readers.ts";
@@ -14,7 +14,7 @@ export interface Repository {
 
 /** Keys as the files of one ref. Calls that wait together share one fetch, or one push. */
 export class GitStorage implements StorageAdapter {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   private nextRead: ReturnType<Mirror["blobs"]> | undefined;
   private nextWrite: { changes: Changes; done: Promise<void> } | undefined;
   /** The writes of the batch that is open. */
@@ -70,7 +70,7 @@ export class GitStorage implements StorageAdapter {
   async erase(prefix: string): Promise<void> {
     checkPrefix(prefix);
     await this.flush();
-    await this.call(() => this.inTurn(() => this.repository.mirror.erase(prefix)));
+    await this.call(() => this.turns.take(() => this.repository.mirror.erase(prefix)));
   }
 
   isReadableBy(who: "anyone" | "project"): Promise<boolean> {
@@ -85,7 +85,7 @@ export class GitStorage implements StorageAdapter {
 
   async warnings(): Promise<string[]> {
     try {
-      await this.inTurn(() => this.repository.mirror.tryPush());
+      await this.turns.take(() => this.repository.mirror.tryPush());
       return [];
     } catch (error) {
       if (!isExpected(error)) throw error;
@@ -100,7 +100,7 @@ export class GitStorage implements StorageAdapter {
   }
 
   private blobs(): ReturnType<Mirror["blobs"]> {
-    this.nextRead ??= this.inTurn(() => {
+    this.nextRead ??= this.turns.take(() => {
       this.nextRead = undefined;
       return this.repository.mirror.blobs();
     });
@@ -124,7 +124,7 @@ export class GitStorage implements StorageAdapter {
   private write(added: [string, Uint8Array | null][]): Promise<void> {
     if (!this.nextWrite) {
       const changes: Changes = new Map();
-      const done = this.inTurn(() => {
+      const done = this.turns.take(() => {
         this.nextWrite = undefined;
         return this.repository.mirror.write(changes);
       });
@@ -132,12 +132,6 @@ export class GitStorage implements StorageAdapter {
     }
     for (const [key, bytes] of added) this.nextWrite.changes.set(key, bytes);
     return this.nextWrite.done;
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.last.then(work);
-    this.last = result.catch(() => {});
-    return result;
   }
 
   /** Every failure names the remote. */

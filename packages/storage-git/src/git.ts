@@ -6,6 +6,10 @@ import { type Environment, type Setting, withSettings } from "./environment.ts";
 /** Git ran and failed. The message is what it printed. */
 export class GitFailure extends CprError {}
 
+export function isFailure(error: unknown, pattern: RegExp): boolean {
+  return error instanceof GitFailure && pattern.test(error.message);
+}
+
 export interface RunOptions {
   input?: Iterable<string | Uint8Array>;
   signal?: AbortSignal;

@@ -2,7 +2,7 @@ import { messageOf, type Patience, StorageCalls, withRetries } from "@cpr-memory
 import { TIP } from "./cache.ts";
 import type { Setting } from "./environment.ts";
 import { CONNECTION_LOST } from "./errors.ts";
-import { type Git, GitFailure } from "./git.ts";
+import { type Git, isFailure } from "./git.ts";
 import { type Endpoint, REMOTE } from "./origin.ts";
 
 const SETTINGS: Setting[] = [
@@ -55,7 +55,7 @@ export class Host {
       await this.run(["fetch", "--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", REMOTE]);
       return true;
     } catch (error) {
-      if (error instanceof GitFailure && error.message.includes("couldn't find remote ref")) return false;
+      if (isFailure(error, /couldn't find remote ref/)) return false;
       throw error;
     }
   }
@@ -69,7 +69,7 @@ export class Host {
   }
 
   private run(args: string[]): Promise<string> {
-    const isLost = (error: unknown): boolean => error instanceof GitFailure && CONNECTION_LOST.test(error.message);
+    const isLost = (error: unknown): boolean => isFailure(error, CONNECTION_LOST);
     const onProgress = (): void => this.calls.moved();
     return this.calls.run((signal) => withRetries(signal, isLost, () => this.git.run(args, { signal, onProgress })));
   }

@@ -3,7 +3,7 @@ import { CprError } from "@cpr-memory/core/kit";
 import { BlobReader } from "./blob-reader.ts";
 import { type Cache, USED } from "./cache.ts";
 import { DAMAGED_CACHE, LOST_RACE } from "./errors.ts";
-import { GitFailure } from "./git.ts";
+import { GitFailure, isFailure } from "./git.ts";
 import type { Host } from "./host.ts";
 import { type Blobs, blobsIn, type Changes } from "./layout.ts";
 
@@ -12,10 +12,6 @@ const MAX_RACES = 100;
 /** A ref that is refused while it stands still is locked by a push under way, or for good. */
 const MAX_STANDSTILLS = 5;
 const MAX_PAUSE_MS = 5000;
-
-function isFailure(error: unknown, pattern: RegExp): boolean {
-  return error instanceof GitFailure && pattern.test(error.message);
-}
 
 /** A host's own troubles are quoted after "remote:". */
 function isDamage(error: unknown): boolean {

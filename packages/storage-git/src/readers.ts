@@ -2,7 +2,7 @@ import { CprError } from "@cpr-memory/core/kit";
 import type { Cache } from "./cache.ts";
 import type { Setting } from "./environment.ts";
 import { gitSaid } from "./errors.ts";
-import { type Git, GitFailure } from "./git.ts";
+import { type Git, GitFailure, isFailure } from "./git.ts";
 import type { Host, Ref } from "./host.ts";
 import { type Location, locate, mayBeSame } from "./location.ts";
 import { placesOf } from "./origin.ts";
@@ -50,7 +50,7 @@ export class Readers {
       return true;
     } catch (error) {
       if (!(error instanceof GitFailure) && !signal.aborted) throw error;
-      if (error instanceof GitFailure && TURNED_AWAY.test(error.message)) return false;
+      if (isFailure(error, TURNED_AWAY)) return false;
       if (isKnown) {
         const why = signal.aborted ? silent : gitSaid(error, location);
         throw new CprError(`it is not known whether anyone can read it, so nothing was sent unencrypted: ${why}`);

@@ -11,6 +11,7 @@ import {
   gitExclude,
   hookEntries,
   type InstallOptions,
+  isChange,
   ownFileChanges,
   ownSubmodules,
   readJson,
@@ -90,7 +91,7 @@ class Installation {
       ...ownFileChanges(slashCommands(this.place), installed, within),
       ...this.state.changes({ about: "the MCP server", mode: 0o600 }),
       ...(checkout ? [gitExclude(checkout, UNTRACKED, installed)] : []),
-    ].filter(({ before, after }) => before !== after);
+    ].filter(isChange);
   }
 }
 

@@ -1,6 +1,14 @@
 import { dirname } from "node:path";
 import type { Environment, RenewOptions, SetupPlan, SetupTarget } from "@cpr-memory/core";
-import { addHooks, addServer, hookEntries, ownFileChanges, SettingsFile, serverLauncher } from "@cpr-memory/core/kit";
+import {
+  addHooks,
+  addServer,
+  hookEntries,
+  isChange,
+  ownFileChanges,
+  SettingsFile,
+  serverLauncher,
+} from "@cpr-memory/core/kit";
 import { HOOK_EVENTS } from "../hooks.ts";
 import { COMMAND_HOOKS, HOOKS } from "./entries.ts";
 import { placeOf, stateFile } from "./places.ts";
@@ -27,7 +35,7 @@ export function planRenewal(target: SetupTarget, options: RenewOptions, env: Env
     !setbacks.reason &&
     isServable(target) &&
     kept.includes(HOOK_EVENTS.prompt.name);
-  const noted = [setbacks.change()].filter(({ before, after }) => before !== after);
+  const noted = [setbacks.change()].filter(isChange);
   // Every session's start comes here, and the state file can be megabytes.
   if (server && mayServe === wasServed) return { changes: noted, remarks: [] };
 

@@ -4,6 +4,7 @@ import type { Environment } from "@cpr-memory/core";
 import {
   changedSince,
   ifPresent,
+  namesIn,
   type Reading,
   type TranscriptRef,
   type TranscriptSource,
@@ -46,7 +47,7 @@ class ClaudeCodeTranscripts implements TranscriptSource {
     for (const slug of this.slugs().filter((each) => roots.some((root) => `${each}-`.startsWith(root)))) {
       const folder = join(this.projects, slug);
       if (!changedSince(folder, since)) continue;
-      for (const name of ifPresent(() => readdirSync(folder)) ?? []) {
+      for (const name of namesIn(folder)) {
         const sessionId = sessionIdOf(name);
         if (sessionId) found.push({ sessionId, transcript: folder + sep + name });
       }

@@ -6,6 +6,7 @@ import {
   CprError,
   git,
   gitExclude,
+  isChange,
   type OwnFile,
   otherCheckouts,
   ownFileChanges,
@@ -31,8 +32,6 @@ import {
 } from "./places.ts";
 
 const EXCLUDED = ["/.codex/hooks.json", "/.codex/config.toml", "/.codex/rules/cpr.rules", "/.codex/skills/cpr-*/"];
-
-const changed = (changes: FileChange[]): FileChange[] => changes.filter(({ before, after }) => before !== after);
 
 /** The project's `.codex/` goes with the last file in it. The user's own stays. */
 const withinOf = ({ scope }: Place, file: string): string =>
@@ -88,12 +87,12 @@ function standIn(target: SetupTarget, options: InstallOptions, env: Environment)
   const launcher = sharedLauncher(options, present?.launcher);
   const file = new SettingsFile(place.hooks, target.receiptsDir);
   addHooks(file, hooksFor(place), launcher);
-  return changed([
+  return [
     ...file.changes({ about: "hooks, for sessions that start in a subfolder" }),
     serverChange(place, launcher, env),
     ...ownFileChanges([rules(place.folder, options.allowed)], true, place.folder),
     dependents.change(),
-  ]);
+  ].filter(isChange);
 }
 
 function install(target: SetupTarget, { launcher, allowed }: InstallOptions, env: Environment): SetupPlan {
@@ -112,7 +111,7 @@ function install(target: SetupTarget, { launcher, allowed }: InstallOptions, env
   const holders = isShared ? [userPlace(env)] : places;
   const doubles = isShared && target.project ? placesOf({ ...target, scope: "project" }, env) : [];
   const filesAt = ({ folder }: Place): OwnFile[] => ownFiles(folder, launcher, allowed);
-  const changes = changed([
+  const changes = [
     ...hooks,
     ...servers,
     ...holders.flatMap((place) => ownFileChanges(filesAt(place), true, place.folder)),
@@ -120,7 +119,7 @@ function install(target: SetupTarget, { launcher, allowed }: InstallOptions, env
       .filter(({ folder }) => folder !== userPlace(env).folder)
       .flatMap((place) => ownFileChanges(filesAt(place), false, place.folder)),
     ...excludes(target, true),
-  ]);
+  ].filter(isChange);
   const place = placeOf(target, env);
   const tracked = [place.hooks, place.config].filter((path) => isTracked(place, path));
   const lacking = tracked.map((path) => (path === place.hooks ? "hooks" : "MCP server")).join(" and no ");
@@ -143,7 +142,7 @@ export function planInstall(target: SetupTarget, options: InstallOptions, env: E
   if (target.scope === "user") {
     const dependents = dependentsIn(target.receiptsDir);
     dependents.join(target, true);
-    changes.push(...changed([dependents.change()]));
+    changes.push(...[dependents.change()].filter(isChange));
   } else if (!isEverywhere && !target.project?.checkout && !isUsersOwn(target, env)) {
     changes.push(...standIn(target, options, env));
   }
@@ -169,5 +168,5 @@ export function planUninstall(target: SetupTarget, env: Environment): SetupPlan 
     changes.push(serverChange(place, undefined, env));
     changes.push(...ownFileChanges(ownFiles(place.folder, ["cpr"], []), false, withinOf(place, place.config)));
   }
-  return { changes: changed([...changes, ...excludes(target, false)]), remarks };
+  return { changes: [...changes, ...excludes(target, false)].filter(isChange), remarks };
 }

@@ -1,6 +1,5 @@
-import { readdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { changedSince, ifPresent } from "@cpr-memory/core/kit";
+import { changedSince, namesIn } from "@cpr-memory/core/kit";
 
 /** One transcript file. A thread is a session or a sub-agent, and each rewind continues it in a new file. */
 export interface Rollout {
@@ -26,8 +25,6 @@ export function rolloutAt(path: string, name: string = basename(path)): Rollout 
 export function homeOf(transcript: string): string | undefined {
   return IN_HOME.exec(dirname(transcript))?.[1];
 }
-
-const namesIn = (folder: string): string[] => ifPresent(() => readdirSync(folder)) ?? [];
 
 /** Folders are named in local time, and the time zone may have changed since. */
 const dayBefore = (time: number): string => new Date(time - 86_400_000).toJSON() ?? "";

@@ -4,9 +4,9 @@ import {
   addHooks,
   addServer,
   Dependents,
-  type FileChange,
   hookEntries,
   type InstallOptions,
+  isChange,
   ownFileChanges,
   removeHooks,
   removeServer,
@@ -24,8 +24,6 @@ import { HOOKS, SERVER_FIELDS, SERVERS } from "./entries.ts";
 
 const ABOUT = "hooks, and the MCP server";
 
-const changed = (changes: FileChange[]): FileChange[] => changes.filter(({ before, after }) => before !== after);
-
 export function planInstall(target: SetupTarget, options: InstallOptions, env: Environment): SetupPlan {
   const folder = configDir(env);
   const settings = new SettingsFile(join(folder, "settings.json"), target.receiptsDir);
@@ -37,11 +35,11 @@ export function planInstall(target: SetupTarget, options: InstallOptions, env: E
   addServer(settings, SERVERS, launcher, SERVER_FIELDS);
   const files = commandFiles(folder, launcher);
   return {
-    changes: changed([
+    changes: [
       ...settings.changes({ about: ABOUT }),
       ...ownFileChanges(files, true, folder),
       dependents.change(),
-    ]),
+    ].filter(isChange),
     remarks: files.flatMap(({ path, foreign }) => (foreign ? `${path} is yours, and stays.` : [])),
   };
 }
@@ -53,7 +51,7 @@ export function planUninstall(target: SetupTarget, env: Environment): SetupPlan 
   const wasDependent = target.project && dependents.has(target.project);
   if (!dependents.leave(target)) {
     const stay = `Gemini CLI's hooks stay in ${path}, since other projects need them. They run in every approved project.`;
-    return { changes: changed([dependents.change()]), remarks: wasDependent ? [stay] : [] };
+    return { changes: [dependents.change()].filter(isChange), remarks: wasDependent ? [stay] : [] };
   }
   const settings = new SettingsFile(path, target.receiptsDir);
   removeHooks(settings, HOOKS);
@@ -61,7 +59,7 @@ export function planUninstall(target: SetupTarget, env: Environment): SetupPlan 
   const within = dirname(folder);
   const files = ownFileChanges(commandFiles(folder, ["cpr"]), false, within);
   return {
-    changes: changed([...settings.changes({ about: ABOUT, within }), ...files, dependents.change()]),
+    changes: [...settings.changes({ about: ABOUT, within }), ...files, dependents.change()].filter(isChange),
     remarks: [],
   };
 }

@@ -7,6 +7,7 @@ import {
   gitExclude,
   gone,
   type Inspection,
+  isChange,
   type Launcher,
   notInSubmodules,
   notInWorktree,
@@ -51,7 +52,7 @@ function plan(target: SetupTarget, launcher: Launcher | undefined, env: Environm
   for (const checkout of own?.checkout ? [own.checkout, ...ownSubmodules(own)] : []) {
     changes.push(gitExclude(checkout, [`/${FOLDER}/${PLUGIN}`, `/${FOLDER}/${EXTRAS}`], wanted));
   }
-  return { changes: changes.filter(({ before, after }) => before !== after), remarks };
+  return { changes: changes.filter(isChange), remarks };
 }
 
 function install(target: SetupTarget, launcher: Launcher, env: Environment): SetupPlan {

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment, Reading, TranscriptRef, TranscriptSource } from "@cpr-memory/core";
-import { ifPresent, isInside } from "@cpr-memory/core/kit";
+import { isInside, namesIn } from "@cpr-memory/core/kit";
 import { databaseFile, dataDir, locatorOf } from "../paths.ts";
 import { DatabaseStore } from "../stores/database.ts";
 import { ExportStore, exportedSession } from "../stores/export.ts";
@@ -69,7 +69,7 @@ class OpenCodeSessions implements TranscriptSource {
   /** A build from a branch has a database of its own. The first client with a database took in the older files. */
   private stores(): string[] {
     const folder = dataDir(this.env);
-    const names = (ifPresent(() => readdirSync(folder)) ?? []).filter((name) => /^opencode.*\.db$/.test(name));
+    const names = namesIn(folder).filter((name) => /^opencode.*\.db$/.test(name));
     const databases = new Set([databaseFile(this.env), ...names.map((name) => join(folder, name))]);
     const present = [...databases].filter((path) => existsSync(path));
     return present.length > 0 ? present : [join(folder, "storage")];

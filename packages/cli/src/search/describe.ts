@@ -9,7 +9,7 @@ export function describe(result: SearchResult, coloured: boolean): string {
   let position = 0;
   for (const [start, end] of result.highlights) {
     const match = result.snippet.slice(start, end);
-    snippet += printable(result.snippet.slice(position, start)) + (coloured ? styled(33, match) : printable(match));
+    snippet += printable(result.snippet.slice(position, start)) + styled(33, match);
     position = end;
   }
   snippet += printable(result.snippet.slice(position));

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { derive, type Provider } from "../base/container.ts";
+import { utcDay } from "../base/time.ts";
 import { thoroughLookDue } from "../features/capture/transcript-ledger.ts";
 import { followsNotes, notesStamp } from "../features/transfer/ledger.ts";
 import { stateDir } from "../workspace/context.ts";
@@ -28,7 +29,7 @@ const LOOKS = [
     run: (jobs) => jobs.lookOver(),
   }),
   step("clean-up", {
-    inputs: derive(() => () => new Date().toISOString().slice(0, 10), []),
+    inputs: derive(() => () => utcDay(), []),
     load: async () => cleanUp,
     run: (clean) => clean(),
   }),

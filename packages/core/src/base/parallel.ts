@@ -14,6 +14,17 @@ export async function inParallel<T>(items: Iterable<T>, work: (item: T) => Promi
   if (failures.length > 0) throw failures[0];
 }
 
+/** Runs pieces of work one after another. One that fails does not stop the next. */
+export class Turns {
+  private last: Promise<unknown> = Promise.resolve();
+
+  take<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.last.then(work);
+    this.last = result.catch(() => {});
+    return result;
+  }
+}
+
 let lastBreath = 0;
 
 /** For long loops: a lock is renewed by a timer, and would go stale if the event loop never turned. */

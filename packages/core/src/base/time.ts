@@ -13,6 +13,11 @@ export function dayOf(date: Date): string {
   return timestamp(date).slice(0, 10);
 }
 
+/** The day in UTC, of now unless a time is given. */
+export function utcDay(time: Date | number | string = new Date()): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
 /** A timestamp as people read it, such as `2026-03-05 14:20 +01:00`. */
 export function toMinute(time: string): string {
   return time.replace(/T(\d\d:\d\d)[\d:.]*/, " $1 ").trim();

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type Provider, provide } from "../base/container.ts";
 import { CprError } from "../base/errors.ts";
 import { isInside, pathFrom } from "../base/files/paths.ts";
-import { ifPresent } from "../base/files/read.ts";
+import { namesIn } from "../base/files/read.ts";
 import type { Project } from "../base/places/project.ts";
 import { readMarkdown } from "../ports/markdown-file.ts";
 import { project } from "./context.ts";
@@ -30,9 +30,7 @@ export class InstructionFiles {
   async in(folder: string): Promise<string[]> {
     return (await this.agents.instructions()).names.flatMap((name) => {
       const parent = join(folder, dirname(name));
-      const found = (ifPresent(() => readdirSync(parent)) ?? []).filter(
-        (each) => each.toLowerCase() === basename(name).toLowerCase(),
-      );
+      const found = namesIn(parent).filter((each) => each.toLowerCase() === basename(name).toLowerCase());
       return found.sort().map((each) => join(parent, each));
     });
   }

@@ -97,13 +97,14 @@ export function search(connection: Connection, query: Query, stem: Stem, stemmer
   return ranked.flatMap(({ id, score, zone, line }) =>
     connection.rows<[string, string, string]>(select, id).map(([source, version, stored]): Hit => {
       const { zones, context: _context, ...unit }: Unit = JSON.parse(stored);
-      const shown = snippetOf(unit.text, line(), { matcher, weights, stem });
+      const best = line();
+      const shown = snippetOf(unit.text, best, { matcher, weights, stem });
       return {
         ...unit,
         ...shown,
         source,
         version,
-        matchLine: unit.line + line(),
+        matchLine: unit.line + best,
         mark: zones[zone]?.mark,
         score: score / scale,
       };

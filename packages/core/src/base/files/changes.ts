@@ -19,6 +19,8 @@ export interface FileChange {
   within?: string;
 }
 
+export const isChange = ({ before, after }: FileChange): boolean => before !== after;
+
 export function actionOf({ before, after }: FileChange): "created" | "changed" | "removed" {
   if (before === undefined) return "created";
   return after === undefined ? "removed" : "changed";

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Environment } from "../places/home.ts";
+import { utcDay } from "../time.ts";
 import { fingerprint } from "./read.ts";
 
 /** A program that was asked something. */
@@ -30,8 +31,6 @@ export type Noted = string | number | null;
 /** As long as the brief waits for git. */
 const PATIENCE_MS = 1000;
 
-export const today = (): string => new Date().toISOString().slice(0, 10);
-
 export function noteOf(name: string, value: string | undefined): Noted {
   if (value === undefined) return null;
   return /KEY|SECRET|TOKEN|PASS/.test(name) || /\/\/.*[@?]/s.test(value) ? value.length : value;
@@ -56,7 +55,7 @@ export function allHold(seen: Observations, env: Environment): boolean {
     return now.status === status && now.stdout === output;
   };
   return (
-    seen.day === today() &&
+    seen.day === utcDay() &&
     Object.entries(seen.variables).every(([name, noted]) => noteOf(name, env[name]) === noted) &&
     filesHold(seen) &&
     seen.answers.every(isRepeated)

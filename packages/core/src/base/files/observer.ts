@@ -3,15 +3,14 @@ import type { Stats } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { resolve } from "node:path";
 import type { Environment } from "../places/home.ts";
-import { type Answer, filesHold, noteOf, type Observations, today } from "./observations.ts";
-import { fingerprint } from "./read.ts";
+import { utcDay } from "../time.ts";
+import { type Answer, filesHold, noteOf, type Observations } from "./observations.ts";
+import { fingerprint, TICK_MS } from "./read.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const childProcess = process.getBuiltinModule("node:child_process");
 
-/** File systems keep time in ticks, so a second change within one leaves a fingerprint as it was. */
-export const TICK_MS = 20;
-/** The tick of those that keep whole seconds, or even ones. */
+/** The tick of file systems that keep whole seconds, or even ones. */
 const COARSE_TICK_MS = 2000;
 
 const READERS = ["readFileSync", "openSync", "readdirSync", "opendirSync", "accessSync"];
@@ -27,7 +26,7 @@ type ProgramCall = [program: string, args: string[], options?: { cwd?: string; i
  * work changes. It sees synchronous reads, `spawnSync` and `execFile`, from anywhere in the process.
  */
 export class Observer {
-  private readonly seen: Observations = { read: {}, exists: {}, variables: {}, answers: [], day: today() };
+  private readonly seen: Observations = { read: {}, exists: {}, variables: {}, answers: [], day: utcDay() };
   private readonly began = Date.now();
   private readonly undo: (() => void)[] = [];
   private repeatable = true;

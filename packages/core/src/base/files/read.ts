@@ -66,6 +66,12 @@ export function fingerprint(path: string): string {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "absent";
 }
 
+/** File systems keep time in ticks, so a second change within one leaves a file's or a folder's time as it was. */
+export const TICK_MS = 20;
+
+/** None if the folder is absent. */
+export const namesIn = (folder: string): string[] => ifPresent(() => readdirSync(folder)) ?? [];
+
 /** Whether a file, or a folder's list of names, may differ from what it was at `time`. No copy can date this back. */
 export function changedSince(path: string, time: number | undefined): boolean {
   return time === undefined || (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= time;

@@ -1,3 +1,4 @@
+import { utcDay } from "../../base/time.ts";
 import type { Ranked } from "../../model/lessons/score.ts";
 import type { StoredLesson } from "../../workspace/memory/lessons.ts";
 import type { Item, Part } from "./part.ts";
@@ -30,7 +31,7 @@ export function worthTelling(ranked: Ranked<StoredLesson>[], last: string | unde
 
 /** A lesson is cpr's guess, so it is a dated quotation with the id that `cpr forget` takes, and never an order. */
 function quotation({ id, kind, text, by, time, branch, session }: StoredLesson, here?: string): Item {
-  const day = time ? new Date(time).toISOString().slice(0, 10) : undefined;
+  const day = time ? utcDay(time) : undefined;
   // What was decided or left open on another branch may not be so on this one.
   const isAway = (kind === "decision" || kind === "open") && here && branch && branch !== here;
   const credit = [by, day, isAway && `on ${branch}`, id].filter(Boolean).join(", ");

@@ -1,5 +1,4 @@
-import { readdirSync } from "node:fs";
-import { ifPresent } from "../../base/files/read.ts";
+import { namesIn } from "../../base/files/read.ts";
 import type { SessionLog } from "../../model/session-log/log.ts";
 import { parseSessionLog } from "../../model/session-log/log-parse.ts";
 import { type FileRef, rawFolder, slugOf } from "../../model/spaces.ts";
@@ -62,7 +61,7 @@ export class LogFiles {
   /** The folder is listed once. */
   private everyName(): Map<string, string[]> {
     const folder = this.files.absolute({ space: "private", path: "sessions" });
-    this.names ??= namesById(ifPresent(() => readdirSync(folder)) ?? []);
+    this.names ??= namesById(namesIn(folder));
     return this.names;
   }
 }

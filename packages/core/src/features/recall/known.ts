@@ -1,3 +1,4 @@
+import { utcDay } from "../../base/time.ts";
 import { oneLine, printable, shorten, withDetails } from "../../base/wording.ts";
 import { type Document, type Entry, fieldOf } from "../../model/documents/document.ts";
 import { idOf } from "../../model/documents/ids.ts";
@@ -32,7 +33,7 @@ function line(text: string, frame: (text: string) => string): Pick<Reminder, "te
 /** A lesson is cpr's guess, so it is a dated quotation with the id that `cpr forget` takes, and never an order. */
 export function lessonItem(lesson: StoredLesson, about: string[], stamp: string): Matchable<Reminder> {
   const { id, text, by, time, session, path, files, worth } = lesson;
-  const said = line(text, (short) => `"${short}" (${by}, ${new Date(time).toISOString().slice(0, 10)}, ${id})`);
+  const said = line(text, (short) => `"${short}" (${by}, ${utcDay(time)}, ${id})`);
   const weight = Math.sqrt(Math.min(worth / FULL_WORTH, 1));
   return { value: { ...said, id, session, time, digest: [path, stamp] }, text, files, about, group: path, weight };
 }

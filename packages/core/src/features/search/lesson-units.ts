@@ -1,3 +1,4 @@
+import { utcDay } from "../../base/time.ts";
 import { oneLine, shorten } from "../../base/wording.ts";
 import { sectionKey } from "../../model/session-log/log-layout.ts";
 import { parseSessionLog } from "../../model/session-log/log-parse.ts";
@@ -44,7 +45,7 @@ export function lessonUnits({ path }: SearchedFile, lines: string[]): Unit[] {
       text,
       zones: [{ line, weight: lessonWeight(worth) }],
       branch,
-      day: time ? new Date(time).toISOString().slice(0, 10) : undefined,
+      day: time ? utcDay(time) : undefined,
       files: [...new Set([...files, ...mentionedFiles(text)])],
     };
   });

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Lazy, lazy, type Provider, provide } from "../../base/container.ts";
 import { CprError, messageOf, UsageError } from "../../base/errors.ts";
+import { Turns } from "../../base/parallel.ts";
 import { isWalledOff } from "../../base/places/sandbox.ts";
 import { type Clock, dayOf } from "../../base/time.ts";
 import type { Settings } from "../../model/settings.ts";
@@ -50,7 +51,8 @@ async function hitsIn(index: SearchIndex, query: Query): Promise<Hit[]> {
 export class MemorySearch {
   private stored: Promise<SearchIndex> | undefined;
   private inMemory: Promise<SearchIndex> | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  /** An MCP client may send several calls at once, and they share one index. */
+  private readonly turns = new Turns();
 
   constructor(
     private readonly files: SearchedFiles,
@@ -71,7 +73,7 @@ export class MemorySearch {
     }
     // No worker runs for a project that is not approved.
     const wait = options.wait || !this.approval.approved;
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       try {
         const found = await this.mending((index) => this.ask(index, text, { ...options, wait }));
         if (found.partial) await this.background.handOver({ type: "changed" });
@@ -151,15 +153,8 @@ export class MemorySearch {
     return this.stored;
   }
 
-  /** An MCP client may send several calls at once, and they share one index. */
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
-    return result;
-  }
-
   private writing<T>(work: () => Promise<T>): Promise<T> {
-    return this.inTurn(work).catch((error: Error) => {
+    return this.turns.take(work).catch((error: Error) => {
       throw error.name === "IndexUnwritable" ? new CprError(`${error.message}.`) : error;
     });
   }

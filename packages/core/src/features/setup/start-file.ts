@@ -1,7 +1,7 @@
-import { readdirSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import type { FileChange } from "../../base/files/changes.ts";
-import { ifPresent, readText } from "../../base/files/read.ts";
+import { namesIn, readText } from "../../base/files/read.ts";
 import { writeAtomic } from "../../base/files/write.ts";
 import type { Home } from "../../base/places/home.ts";
 import { slugOf } from "../../model/spaces.ts";
@@ -44,9 +44,7 @@ export function startOfThisCpr({ scope, project }: SetupTarget, home: Home): Sta
 
 /** Brings the start files that lead to this cpr up to date, so that an upgrade needs no `cpr init`. */
 export function renewStartFiles(home: Home): void {
-  for (const name of (ifPresent(() => readdirSync(home.stateDir)) ?? []).filter((each) =>
-    /^start(?:-.*)?\.sh$/.test(each),
-  )) {
+  for (const name of namesIn(home.stateDir).filter((each) => /^start(?:-.*)?\.sh$/.test(each))) {
     const path = join(home.stateDir, name);
     const before = readText(path) ?? "";
     const [node, script] = recordedIn(before) ?? [];

@@ -1,9 +1,8 @@
-import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Provider, provide } from "../../base/container.ts";
 import { CprError } from "../../base/errors.ts";
 import { isInside, pathFrom, realPath } from "../../base/files/paths.ts";
-import { ifPresent } from "../../base/files/read.ts";
+import { namesIn } from "../../base/files/read.ts";
 import type { Project } from "../../base/places/project.ts";
 import type { CompressionTier, Settings } from "../../model/settings.ts";
 import { readMarkdown } from "../../ports/markdown-file.ts";
@@ -51,7 +50,7 @@ export class SlimPlanner {
       path,
       text,
       dir: pathFrom(root, folder),
-      taken: ifPresent(() => readdirSync(folder)) ?? [],
+      taken: namesIn(folder),
       keep,
       move,
       tokenizer,

@@ -1,6 +1,6 @@
 import { type Provider, provide } from "../../base/container.ts";
 import { messageOf } from "../../base/errors.ts";
-import { type Clock, timestamp } from "../../base/time.ts";
+import { type Clock, timestamp, utcDay } from "../../base/time.ts";
 import { oneLine, shorten } from "../../base/wording.ts";
 import { lineEnding, splitLines } from "../../model/documents/lines.ts";
 import { escapeMarks } from "../../model/documents/stamp.ts";
@@ -51,7 +51,7 @@ export class EventLog {
     const { author, machine } = this.identity;
     const line = formatEvent({ id: id ?? randomId(), time, author, machine, action, text: short });
     // Named by the UTC day, so that machines in different zones put the same event in the same file.
-    const day = date.toISOString().slice(0, 10);
+    const day = utcDay(date);
     await this.files.update(
       { space, path: `${vaultFolder(space, "events")}/${day}.md` },
       (log = `# Events ${day}\n\n`) => {

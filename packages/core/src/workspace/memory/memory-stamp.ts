@@ -1,10 +1,10 @@
-import { readdirSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import { checksum } from "../../base/checksum.ts";
 import { type Provider, provide } from "../../base/container.ts";
 import { filesBelow } from "../../base/files/below.ts";
-import { fingerprint, ifPresent } from "../../base/files/read.ts";
+import { fingerprint, namesIn } from "../../base/files/read.ts";
 import type { Project } from "../../base/places/project.ts";
+import { utcDay } from "../../base/time.ts";
 import type { Settings } from "../../model/settings.ts";
 import { rawFolder, SPACES, type Space, vaultFolder } from "../../model/spaces.ts";
 import { project, settings } from "../context.ts";
@@ -13,8 +13,6 @@ import { type SessionCatalog, sessionCatalog } from "./session-catalog.ts";
 
 /** Of the conversations, and of each space's days of events, only so many of the latest are looked at. */
 const LATEST = 5;
-
-const namesIn = (folder: string): string[] => ifPresent(() => readdirSync(folder)) ?? [];
 
 /** Tells whether anything in memory has changed, at a cost that does not grow with its history. */
 export class MemoryStamp {
@@ -38,7 +36,7 @@ export class MemoryStamp {
     const topics = resolve(this.project.root, settings.slim.dir);
     const paths = [...SPACES.flatMap((space) => this.pathsIn(space)), ...conversations, topics];
     const stamps = paths.map((path) => `${path} ${fingerprint(path)}`);
-    const day = new Date().toISOString().slice(0, 10);
+    const day = utcDay();
     return `${day} ${catalog.revision()} ${checksum(stamps.join())} ${checksum(JSON.stringify(settings))}`;
   }
 

@@ -1,9 +1,10 @@
 import { checksum } from "../../base/checksum.ts";
 import { type Provider, provide } from "../../base/container.ts";
+import { TICK_MS } from "../../base/files/read.ts";
 import { isElsewhere } from "../../model/session-log/weight.ts";
 import type { FileRef } from "../../model/spaces.ts";
 import { files, type MemoryFiles } from "./files.ts";
-import { branchNamed, type Head, SessionLedger, TICK_MS } from "./session-ledger.ts";
+import { branchNamed, type Head, SessionLedger } from "./session-ledger.ts";
 import {
   amended,
   groupNamed,

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { type KeyedFile, readKeyed, writeKeyed } from "../../base/files/keyed-file.ts";
-import { fingerprint, readCache } from "../../base/files/read.ts";
+import { fingerprint, readCache, TICK_MS } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import { grouped } from "../../base/grouped.ts";
 import { parseSessionLog, splitDated } from "../../model/session-log/log-parse.ts";
@@ -19,8 +19,6 @@ const LISTED = { all: 100, weighty: 10, ofBranch: 20 };
 export const MOST_CHANGED = 300;
 /** Among more logs than this, an edit is not worth building every cache again. The daily look does that. */
 const LARGE = 2000;
-/** File systems keep time in ticks, so a second change just after a look can leave a folder's time as it was. */
-export const TICK_MS = 20;
 
 /** No larger with more sessions. */
 export interface Head {

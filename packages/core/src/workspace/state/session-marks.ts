@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Provider, provide } from "../../base/container.ts";
 import { codeOf } from "../../base/errors.ts";
 import { makeFolder, writeInPlace } from "../../base/files/privacy.ts";
-import { ifPresent, readCache } from "../../base/files/read.ts";
+import { ifPresent, namesIn, readCache } from "../../base/files/read.ts";
 import { writeCache } from "../../base/files/write.ts";
 import { slugOf } from "../../model/spaces.ts";
 import { stateDir } from "../context.ts";
@@ -78,7 +78,7 @@ export class SessionMarks {
 
   /** Drops the marks of sessions that cannot come back. */
   sweep(): void {
-    for (const name of ifPresent(() => readdirSync(this.root)) ?? []) {
+    for (const name of namesIn(this.root)) {
       const changed = statSync(join(this.root, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
       if (Date.now() - changed > KEPT_MS) rmSync(join(this.root, name), { recursive: true, force: true });
     }

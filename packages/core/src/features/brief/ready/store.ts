@@ -1,10 +1,10 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { checksum } from "../../../base/checksum.ts";
 import { type Provider, provide } from "../../../base/container.ts";
 import { cached } from "../../../base/files/cache.ts";
 import { allHold, type Observations } from "../../../base/files/observations.ts";
-import { fingerprint, ifPresent, readCache } from "../../../base/files/read.ts";
+import { fingerprint, namesIn, readCache } from "../../../base/files/read.ts";
 import { writeAtomic, writeCache } from "../../../base/files/write.ts";
 import type { Environment, Home } from "../../../base/places/home.ts";
 import type { Project } from "../../../base/places/project.ts";
@@ -72,7 +72,7 @@ export class ReadyBriefs {
 
   /** Of any project. A brief holds for a day at most. */
   sweep(): void {
-    for (const name of ifPresent(() => readdirSync(this.folder)) ?? []) {
+    for (const name of namesIn(this.folder)) {
       const age = Date.now() - (statSync(join(this.folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > (name.endsWith(".places") ? 31 : 1) * DAY_MS) rmSync(join(this.folder, name), { force: true });
     }

@@ -15,7 +15,7 @@ import type { FolderState } from "../folder/state.ts";
 import { knownRemotes } from "../remote/known.ts";
 import type { Remotes } from "../remote/remotes.ts";
 import { defaultStore, ownAddress, type Route, type Routes } from "../routes.ts";
-import { syncDirOf } from "../status/last-sync.ts";
+import { statusFile, syncDirOf } from "../status/last-sync.ts";
 import { clearFiles } from "./files.ts";
 import { type PurgeNote, placeOf, readPurgeNote, undoneIn, writePurgeNote } from "./note.ts";
 import { clearFormer, clearPresent } from "./remotes.ts";
@@ -87,7 +87,7 @@ export class PurgeFinisher {
     const { stateDir } = this;
     await this.files.locked("private", () => {
       this.elsewhere.forget(purges);
-      const status = join(syncDirOf(this.files, route.space), "status.json");
+      const status = statusFile(syncDirOf(this.files, route.space));
       // Every project's ready brief may show the user's own space.
       const ready = readyFolder(this.home);
       for (const path of [join(stateDir, "cache"), join(stateDir, "capture"), this.failures.path, status, ready]) {

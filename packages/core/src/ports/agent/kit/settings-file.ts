@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { JSONPath } from "jsonc-parser";
 import type { FileChange } from "../../../base/files/changes.ts";
+import { isChange } from "../../../base/files/changes.ts";
 import { readState, readText } from "../../../base/files/read.ts";
 import { JsonText } from "./json-text.ts";
 
@@ -106,7 +107,7 @@ export class SettingsFile {
     return [
       { path: this.receiptPath, before: readText(this.receiptPath), after: receipt },
       { path: this.path, before: this.before, after, ...details },
-    ].filter((change) => change.before !== change.after);
+    ].filter(isChange);
   }
 
   private noteEmpty(path: JSONPath): void {
